@@ -2,6 +2,8 @@
 
 import io
 import re
+import shlex
+import subprocess
 import sys
 from importlib.metadata import version
 from pathlib import Path
@@ -183,3 +185,29 @@ def test_the_doctor_names_each_fault_and_its_remedy(appdata, monkeypatch):
         "administrator",
     ):
         assert remedy in found
+
+
+def test_python_starts_without_importing_from_excels_current_folder(modules, tmp_path):
+    app = ExcelApplication()
+    app.add_workbook()
+    start_up = re.search(r"Function XLPyCommand.*?End Function", modules["xlwings"], re.S)[0]
+    settings = """Function GetConfig(key, Optional fallback = "")
+        GetConfig = IIf(key = "ADD_WORKBOOK_TO_PYTHONPATH", "false", fallback)
+    End Function"""
+    app.add_module(f'#Const App = "Microsoft Excel"\n{start_up}\n{settings}', name="Start")
+    *options, code = shlex.split(app.run("XLPyCommand").partition('pythonw"')[2][:-1])
+    (tmp_path / "scipy.py").write_text("raise SystemExit(3)")
+    code = code.replace("xlwings.serve('$(CLSID)')", "import scipy")
+    assert subprocess.run([sys.executable, *options, code], cwd=tmp_path, check=False).returncode == 0
+
+
+def test_a_damaged_addin_is_reported_and_can_be_replaced(appdata):
+    path = addin_install(host="excel")
+    with ZipFile(path) as archive:
+        part = archive.getinfo("xl/vbaProject.bin")
+    content = bytearray(path.read_bytes())
+    # The first byte after the part's header, as a kind of block that does not exist.
+    content[part.header_offset + 30 + len(part.filename)] = 0xFF
+    path.write_bytes(content)
+    assert main(["addin", "doctor", "--host", "excel"]) == 1
+    assert main(["addin", "install", "--host", "excel", "--force"]) == 0

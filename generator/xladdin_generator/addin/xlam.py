@@ -1,6 +1,7 @@
 """The .xlam file: xlwings' own add-in template, with our VBA and settings in it."""
 
 import re
+import zlib
 from html import escape, unescape
 from importlib.metadata import distribution
 from io import BytesIO
@@ -22,7 +23,7 @@ _SETTINGS = {
     "ADD_WORKBOOK_TO_PYTHONPATH": "false",
     "DEBUG UDFS": False,
     "SHOW CONSOLE": False,
-    **dict.fromkeys(("PYTHONPATH", "CONDA PATH", "CONDA ENV", "LICENSE_KEY"), ""),
+    **dict.fromkeys(("CONDA PATH", "CONDA ENV", "LICENSE_KEY"), ""),
     **dict.fromkeys(("ONEDRIVE_CONSUMER_WIN", "ONEDRIVE_COMMERCIAL_WIN", "SHAREPOINT_WIN"), ""),
 }
 _XLWINGS_EDITS = {
@@ -31,6 +32,9 @@ _XLWINGS_EDITS = {
     'SheetExists(ActiveWorkbook, PROJECT_NAME & ".conf") = True': "False",
     # The names of workbooks go unquoted into that program's command line, and are not needed.
     'ActiveWorkbook.FullName & ";" & ThisWorkbook.FullName': '";"',
+    # Each of these would have Python import from Excel's current folder, where anyone's numpy.py may lie.
+    'tail = " -B -c': 'tail = " -B -P -c',
+    ' & ";" & GetConfig("PYTHONPATH")': "",
 }
 
 
@@ -70,7 +74,7 @@ def read_xlam(path: Path) -> Contents | None:
         with ExcelFile(path) as book, ZipFile(path) as archive:
             sources = {name: book.get_module(name).replace("\r\n", "\n") for name in book.module_names()}
             settings = archive.read(_SETTINGS_PART).decode()
-    except (OSError, KeyError, BadZipFile, PyOpenVBAError):
+    except (OSError, KeyError, BadZipFile, zlib.error, PyOpenVBAError):
         return None
     interpreter = re.search(r'r="B1" t="inlineStr"><is><t>(.*?)</t>', settings)
     version = re.search(r"xlwings64-(.+?)\.dll", sources.get("xlwings", ""))
