@@ -1,5 +1,6 @@
 """Cells in and out, through xlwings' own CallUDF. Expected values are the engine's."""
 
+import gc
 from datetime import datetime
 from decimal import Decimal
 
@@ -222,3 +223,29 @@ def test_a_bad_single_input_is_the_reason_beside_a_range_that_has_a_bad_cell():
 def test_a_huge_table_is_told_the_limit_of_cells():
     ((reason,),) = call("XLADDIN_REASON", ["IMPLIED_ALPHA", [[0.1]] * 5000, [[3.0] * 5000], 0.5, 4.0, 20.0])
     assert reason.endswith("at most 1,000,000.")
+
+
+def test_blank_cells_may_follow_the_last_argument():
+    assert call("XLADDIN_REASON", ["MAX_BAYES_FACTOR", 0.01, [[None]], [[""], [""]]]) == [[""]]
+    assert "at most 1 " in call("XLADDIN_REASON", ["MAX_BAYES_FACTOR", 0.01, [[None], [2.0]]])[0][0]
+
+
+@pytest.mark.parametrize("blank", [None, "", ((None,),)])
+def test_the_reason_asks_for_a_missing_function_name(blank):
+    assert cell("XLADDIN_REASON", blank, 0.1).startswith("function_name is missing")
+
+
+@given(st.lists(st.sampled_from([0, 1, 0.25, -3e9, -(2**40), DIV0, CALC, True]), min_size=2, max_size=4))
+def test_a_range_of_only_numbers_reads_as_it_would_beside_a_blank(values):
+    beside = cell("BAYES_FACTOR", column(*values, None), 1e12, 1e-12)
+    assert cell("BAYES_FACTOR", column(*values), 1e12, 1e-12) == beside[:-1]
+
+
+@pytest.mark.parametrize("switch", [gc.disable, gc.enable])
+def test_a_call_leaves_the_garbage_collector_as_it_was(switch):
+    switch()
+    before = gc.isenabled()
+    call("MAX_BAYES_FACTOR", [[[0.1], [0.2]]])
+    after = gc.isenabled()
+    gc.enable()
+    assert after == before

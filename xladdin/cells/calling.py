@@ -1,19 +1,27 @@
 """A cell function's call: arguments in, rows of results out, and an error only where one is due."""
 
+import gc
 from collections.abc import Sequence
 from math import isfinite, prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from xladdin.cells.reading import MOST_CELLS, Arguments, as_rows, read_arguments
+from xladdin.cells.reading import MOST_CELLS, Arguments, as_rows, is_left_out, read_arguments
 from xladdin.cells.signatures import REASON
 from xladdin.errors import InputError, unknown
 from xladdin.functions.declare import DECLARATIONS, Declaration, common_shape
 
-# Each host turns these texts into its own error values.
-BAD_INPUT, INFINITE, UNDEFINED = "#VALUE!", "#N/A", "#NUM!"
-ERRORS = (BAD_INPUT, INFINITE, UNDEFINED)
+
+class Errors(NamedTuple):
+    """What stands for each error among a host's results."""
+
+    bad_input: Any
+    infinite: Any
+    undefined: Any
+
+
+BAD_INPUT, INFINITE, UNDEFINED = ERRORS = Errors("#VALUE!", "#N/A", "#NUM!")
 # Excel has no numbers below the smallest normal double.
 _SMALLEST = float(np.finfo(float).tiny)
 
@@ -27,22 +35,24 @@ class _Outcome(NamedTuple):
     """Why each is bad, if that was asked."""
 
 
-def call(name: str, passed: Sequence[Any]) -> list[list[Any]]:
+def call(name: str, passed: Sequence[Any], errors: Errors = ERRORS) -> list[list[Any]]:
     """The rows that the cell function `name` fills. Several outputs stand side by side, or under a row."""
     if name == REASON:
         return _reasons(*passed)
     try:
         results, bad, _ = _outcome(DECLARATIONS[name.lower()], passed, explained=False)
     except InputError:
-        return [[BAD_INPUT]]
+        return [[errors.bad_input]]
     if type(results[0]) is not np.ndarray:
-        return [[*map(_cell, results)]]
-    tables = [_cells(result, bad) for result in results]
-    return (np.vstack if len(tables[0]) == 1 else np.hstack)(tables).tolist()
+        return [[_cell(result, errors) for result in results]]
+    tables = [_cells(result, bad, errors) for result in results]
+    return _as_lists((np.vstack if len(tables[0]) == 1 else np.hstack)(tables))
 
 
 def _reasons(function_name: Any = None, *passed: Any) -> list[list[Any]]:
     try:
+        if is_left_out(function_name):
+            raise InputError('function_name is missing. Give it in quotes, such as "IMPLIED_ALPHA".')
         name = str(as_rows("function_name", function_name)[0][0]).strip().lower()
         if name not in DECLARATIONS:
             raise unknown("function", name, DECLARATIONS)
@@ -56,7 +66,7 @@ def _reasons(function_name: Any = None, *passed: Any) -> list[list[Any]]:
             reasons[table == np.inf] = f"{label} is +∞, which a cell cannot hold."
             reasons[table == -np.inf] = f"{label} is −∞, which a cell cannot hold."
             reasons[np.isnan(table)] = f"{label} has no value for these inputs."
-    return (reasons if bad is None else np.where(bad, refusals, reasons)).tolist()
+    return _as_lists(reasons if bad is None else np.where(bad, refusals, reasons))
 
 
 def _outcome(declaration: Declaration, passed: Sequence[Any], explained: bool) -> _Outcome:
@@ -124,15 +134,15 @@ def _as_tuple(result: Any) -> tuple[Any, ...]:
     return result if type(result) is tuple else (result,)
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: Any, errors: Errors) -> Any:
     if type(value) is not float:
         return value
     if isfinite(value):
         return value if abs(value) >= _SMALLEST else 0.0
-    return UNDEFINED if value != value else INFINITE
+    return errors.undefined if value != value else errors.infinite
 
 
-def _cells(result: Any, bad: Any) -> Any:
+def _cells(result: Any, bad: Any, errors: Errors) -> Any:
     if result.dtype.kind != "f":
         cells = result.astype(object)
     else:
@@ -140,7 +150,18 @@ def _cells(result: Any, bad: Any) -> Any:
         if bad is None and np.isfinite(cells).all():
             return cells
         cells = cells.astype(object)
-        cells[np.isinf(result)], cells[np.isnan(result)] = INFINITE, UNDEFINED
+        cells[np.isinf(result)], cells[np.isnan(result)] = errors.infinite, errors.undefined
     if bad is not None:
-        cells[bad] = BAD_INPUT
+        cells[bad] = errors.bad_input
     return cells
+
+
+def _as_lists(table: Any) -> list[list[Any]]:
+    # Each few hundred rows would set off the cycle collector, which takes far longer than making them.
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        return table.tolist()
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from xladdin.cells.signatures import MORE, in_more
-from xladdin.cells.values import is_blank, value_of
+from xladdin.cells.values import COM_ERRORS, is_blank, value_of
 from xladdin.errors import InputError, shown, unknown
 from xladdin.functions.declare import Declaration
 from xladdin.functions.inputs import Input
@@ -31,8 +31,8 @@ class Arguments(NamedTuple):
 
 def read_arguments(declaration: Declaration, passed: Sequence[Any]) -> Arguments:
     names = [*declaration.arguments, *([MORE] if in_more(declaration) else [])]
-    if not all(cell is ZERO_OR_SKIPPED or is_blank(cell) for cell in passed[len(names) :]):
-        raise InputError(f"{declaration.name.upper()} takes at most {len(names)} arguments.")
+    if not all(map(is_left_out, passed[len(names) :])):
+        raise InputError(f"{declaration.name.upper()} takes at most {len(names)} argument(s).")
     arguments = Arguments({}, [])
     for name, cells in zip(names, passed, strict=False):
         if cells is ZERO_OR_SKIPPED:
@@ -49,6 +49,12 @@ def read_arguments(declaration: Declaration, passed: Sequence[Any]) -> Arguments
         elif not is_blank(rows[0][0]):
             arguments.values[name] = value_of(item, rows[0][0])
     return arguments
+
+
+def is_left_out(cells: Any) -> bool:
+    return (
+        cells is None or cells is ZERO_OR_SKIPPED or all(map(is_blank, chain(*as_rows("An argument", cells))))
+    )
 
 
 def as_rows(name: str, cells: Any) -> Rows:
@@ -75,12 +81,15 @@ def _zero_or_blank(declaration: Declaration, name: str) -> float | None:
 
 
 def _array(item: Input, rows: Rows, faults: list[Any]) -> Any:
-    if item.kind == "number" and set(map(type, chain.from_iterable(rows))) == {float}:
-        return np.array(rows)
-    shape = len(rows), len(rows[0])
-    values = np.zeros(shape[0] * shape[1], float if item.kind == "number" else object)
+    cells, shape = [*chain.from_iterable(rows)], (len(rows), len(rows[0]))
+    # Lite passes whole numbers as integers, and Windows its error cells.
+    if item.kind == "number" and set(map(type, cells)) <= {float, int}:
+        numbers = np.fromiter(cells, float, len(cells))
+        if numbers.min() > COM_ERRORS.stop:
+            return numbers.reshape(shape)
+    values = np.zeros(len(cells), float if item.kind == "number" else object)
     absent, reasons = np.zeros(values.size, bool), np.full(values.size, None)
-    for place, cell in enumerate(chain.from_iterable(rows)):
+    for place, cell in enumerate(cells):
         if type(cell) is float:
             values[place] = cell
         elif is_blank(cell):

@@ -12,7 +12,7 @@ from xladdin.errors import InputError, shown
 from xladdin.functions.inputs import Input
 
 # Windows hands over an error cell as one of these integers. Its numbers are all floats.
-_COM_ERRORS = range(-2146826288, -2146826188)
+COM_ERRORS = range(-2146826288, -2146826188)
 _ERROR_TEXT = re.compile(r"#[A-Z_/0]+[!?]?")
 _NUMBER_TEXT = re.compile(
     r"(?P<sign>[+-]?)\s*[$€£¥]?\s*(?P<digits>[\d.,]*\d[.,]?)(?P<power>[eE][+-]?\d+)?\s*(?P<unit>[%$€£¥]?)"
@@ -33,7 +33,7 @@ def is_blank(cell: Any) -> bool:
 
 def value_of(item: Input, cell: Any) -> Any:
     """A cell that is not blank as a value for `item`."""
-    if (type(cell) is int and cell in _COM_ERRORS) or (isinstance(cell, str) and _ERROR_TEXT.fullmatch(cell)):
+    if (type(cell) is int and cell in COM_ERRORS) or (isinstance(cell, str) and _ERROR_TEXT.fullmatch(cell)):
         raise _refusal(item, "an error value")
     if isinstance(cell, date | time):
         raise _refusal(item, "a date")
