@@ -1,8 +1,14 @@
 """Real LibreOffice Calc calls our Python, in a throwaway profile. Expected values are the engine's."""
 
+import json
+import os
 import shutil
+import subprocess
+import sys
 from datetime import date
+from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pytest
 from openpyxl.worksheet.formula import ArrayFormula
@@ -12,6 +18,8 @@ from support.calc import Calc
 from support.workbooks import assert_sound, assert_stored_values_match
 from xladdin.cells.signatures import cell_functions
 from xladdin_generator import addin_doctor, addin_install, addin_remove, build
+from xladdin_generator.addin import calc as calc_host
+from xladdin_generator.addin.calc_basic import interpreter_in
 from xladdin_generator.cli import main
 
 MODEL = {"se": 0.1, "action_cost": 3, "p_null": 0.5, "decay": 4, "loss_linear": 20}
@@ -129,6 +137,34 @@ def test_formulas_as_a_user_types_them(office, tmp_path):
     assert [value for (value,) in office[f"Sheet!E1:E{len(typed)}"]] == pytest.approx([*typed.values()])
 
 
+def test_tables_keep_their_shape_their_texts_and_each_kind_of_error(office, tmp_path):
+    book, costs, chances = openpyxl.Workbook(), np.linspace(0.5, 8, 120), np.linspace(0.05, 0.95, 90)
+    sheet = book.active
+    sheet.append([None, *costs])
+    for chance in chances:
+        sheet.append([chance])
+    # Dates and truth values apart from each other, and away from the sheet's corner.
+    for row, cost in enumerate([date(2027, 1, 2), 3, "=1>0", date(2027, 1, 3), 3], 100):
+        sheet.cell(row, 3, cost)
+    formulas = {
+        "B2:DQ91": "IMPLIED_ALPHA(0.1,B1:DQ1,A2:A91,4,20)",
+        "A93:C93": "BREAKEVEN_S(0.1,3,{1,2,1},4,20)",
+        "A94:C94": 'VERDICT({0,"x",0.5},0.1,3,0.5,4,20)',
+        "D100:D104": "ISERROR(IMPLIED_ALPHA(0.1,C100:C104,0.5,4,20))",
+    }
+    for place, formula in formulas.items():
+        sheet[place.partition(":")[0]] = ArrayFormula(place, f"={formula}")
+    sheet.append([f"=ERROR.TYPE({column}93)" for column in "ABC"])
+    book.save(tmp_path / "tables.xlsx")
+    office.open(tmp_path / "tables.xlsx")
+    table, _, verdicts, refused = (office[f"Sheet!{place}"] for place in formulas)
+    assert np.array(table) == pytest.approx(xladdin.implied_alpha(0.1, costs, chances[:, None], 4, 20))
+    # ERROR.TYPE numbers #N/A 7 and #VALUE! 3.
+    assert office["Sheet!A105:C105"] == [[7, 3, 7]]
+    assert verdicts == [["ignore", None, "act"]]
+    assert refused == [[1], [0], [1], [1], [0]]
+
+
 def test_calls_may_depend_on_calls_that_are_not_yet_worked_out(office, tmp_path):
     book, expected = openpyxl.Workbook(), 0.01
     for row in range(1, 601):
@@ -173,3 +209,60 @@ def test_without_a_spreadsheet_program_install_points_to_lite(tmp_path, monkeypa
     assert main(["addin", "install", "--profile", str(tmp_path / "profile")]) == 2
     assert "--formulas lite" in capsys.readouterr().err
     assert list(tmp_path.iterdir()) == []
+
+
+def test_calc_started_from_a_virtual_environment_gives_no_number_and_says_why(profile, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["=MAX_BAYES_FACTOR(0.05)", '=XLADDIN_REASON("MAX_BAYES_FACTOR",0.05)'])
+    book.save(tmp_path / "book.xlsx")
+    copy = shutil.copytree(profile, tmp_path / "profile")
+    subprocess.run(
+        ["soffice", f"-env:UserInstallation={copy.as_uri()}", "--convert-to", "csv", "book.xlsx"],
+        cwd=tmp_path,
+        env=os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])},
+        timeout=90,
+        check=True,
+    )
+    assert (tmp_path / "book.csv").read_text().startswith('#VALUE!,"LibreOffice cannot run Python scripts')
+
+
+def test_the_bridge_of_an_earlier_release_is_still_answered():
+    request = ["BREAKEVEN_S", [0.1, [[3.0], [{"is": "date"}]], 0.5, 4, 20, 0, 0, 0, "left", None]]
+    command = [sys.executable, "-E", "-P", "-m", "xladdin.hosts.calc"]
+    reply = subprocess.check_output(command, input=json.dumps(request), text=True)
+    assert json.loads(reply) == [[pytest.approx(xladdin.breakeven_s(**MODEL, side="left"))], ["#VALUE!"]]
+
+
+def test_the_profile_may_be_its_user_folder_and_the_interpreter_relative(profile, tmp_path, monkeypatch):
+    copy, python = shutil.copytree(profile, tmp_path / "profile"), Path(sys.executable)
+    monkeypatch.chdir(python.parent)
+    module = addin_install(profile=copy / "user", interpreter=f"./{python.name}")
+    assert module.parent == copy / "user" / "basic" / "Standard"
+    assert Path(interpreter_in(module.read_text())) == Path.cwd() / python.name
+
+
+@pytest.mark.parametrize("index", [b"", b"\xff\xfe<library:library"])
+def test_a_damaged_list_of_macros_stops_the_install(profile, tmp_path, capsys, index):
+    copy = shutil.copytree(profile, tmp_path / "profile")
+    addin_remove(profile=copy)
+    (copy / "user" / "basic" / "Standard" / "script.xlb").write_bytes(index)
+    before = contents(copy)
+    assert main(["addin", "install", "--profile", str(copy)]) == 2
+    assert "is damaged" in capsys.readouterr().err
+    assert contents(copy) == before
+
+
+def test_an_install_that_fails_half_way_changes_no_file(profile, tmp_path, monkeypatch):
+    copy, write = shutil.copytree(profile, tmp_path / "profile"), calc_host.write_atomically
+    host = calc_host.Calc(copy)
+    host.remove()
+    host.bridge.parent.mkdir(parents=True, exist_ok=True)
+    host.bridge.write_text("An earlier bridge")
+    before = contents(copy)
+
+    def write_but_not_the_index(path, content):
+        write(path.parent / "absent" / path.name if path == host.index else path, content)
+
+    monkeypatch.setattr(calc_host, "write_atomically", write_but_not_the_index)
+    assert main(["addin", "install", "--profile", str(copy)]) == 2
+    assert contents(copy) == before

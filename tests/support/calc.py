@@ -34,8 +34,11 @@ class Calc:
         """Calc trusts stored values, so by default every formula is worked out again."""
         self._ask("open", str(Path(path).resolve()))
         if recalculate:
-            self._ask("recalculate", True)
+            self.recalculate()
         return self
+
+    def recalculate(self):
+        self._ask("recalculate", True)
 
     def set(self, values):
         self._ask("set", values)

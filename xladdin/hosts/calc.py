@@ -1,25 +1,16 @@
-"""LibreOffice Calc: the child process that answers `calc_bridge.py`, a JSON line for each call."""
+"""Answers the bridges that earlier releases put in LibreOffice's profile, a JSON line for each call."""
 
 import json
 import sys
 from datetime import date
-from typing import Any
 
-from xladdin.cells.calling import call
-from xladdin.cells.reading import TOO_LARGE, ZERO_OR_SKIPPED
+from xladdin.cells.calling import BAD_INPUT, call
+from xladdin.cells.reading import TOO_LARGE
+from xladdin.hosts.libreoffice import with_skips_marked
 
-_MARKED = {"date": date.min, "error": "#VALUE!", "too large": TOO_LARGE}
-
-
-def reply_to(request: str) -> str:
-    name, passed = json.loads(request, object_hook=lambda marked: _MARKED[marked["is"]])
-    while passed and passed[-1] is None:
-        passed.pop()
-    # Calc passes a skipped argument as 0. A 0 from a cell comes as a table, and nobody skips the last one.
-    marked: list[Any] = [ZERO_OR_SKIPPED if value == 0 else value for value in passed[:-1]]
-    return json.dumps(call(name, marked + passed[-1:]))
-
+_MARKED = {"date": date.min, "error": BAD_INPUT, "too large": TOO_LARGE}
 
 if __name__ == "__main__":
     for line in sys.stdin:
-        print(reply_to(line), flush=True)
+        name, passed = json.loads(line, object_hook=lambda marked: _MARKED[marked["is"]])
+        print(json.dumps(call(name, with_skips_marked(passed))), flush=True)

@@ -6,7 +6,8 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,8 +16,9 @@ from xladdin_generator.addin.calc_basic import BRIDGE, MODULE, interpreter_in, m
 from xladdin_generator.addin.checks import PATIENCE_SECONDS, REINSTALL, Check, imports
 from xladdin_generator.files import StrPath, check_target, write_atomically
 
-_ENTRY = f' <library:element library:name="{MODULE}"/>\n'
-_ANY_ENTRY = re.compile(rf' ?<library:element library:name="{MODULE}"\s*/>\r?\n?')
+_ENTRY = f' <library:element library:name="{MODULE}"/>\n'.encode()
+_ANY_ENTRY = re.compile(rf' ?<library:element library:name="{MODULE}"\s*/>\r?\n?'.encode())
+_END = b"</library:library>"
 _NO_CALC = (
     "Found neither Excel for Windows nor LibreOffice. Install LibreOffice, or in any other Excel use "
     "xlwings Lite: xladdin build SCENARIO --formulas lite"
@@ -28,6 +30,9 @@ class Calc:
 
     def __init__(self, profile: StrPath | None = None) -> None:
         self.profile = Path(profile or _usual_profile()).resolve()
+        # LibreOffice's help gives the folder `user` as the profile, and its command line the one above.
+        if self.profile.name == "user" and (self.profile / "basic").is_dir():
+            self.profile = self.profile.parent
         # Calc looks for functions only in the library Standard.
         library = self.profile / "user" / "basic" / "Standard"
         self.index, self.module = library / "script.xlb", library / f"{MODULE}.xba"
@@ -37,21 +42,17 @@ class Calc:
         if not self.index.exists():
             self._start_once()
         check_target(self.module, force, lambda _: self._interpreter() is not None)
-        self.bridge.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(self.bridge, _bridge_source())
-        write_atomically(self.module, module_xml(interpreter).encode())
+        contents = {self.bridge: _bridge_source(), self.module: module_xml(interpreter).encode()}
         if not self._is_listed():
-            # A library without modules is one self-closing tag.
-            index = re.sub(r"(<library:library [^>]*)/>", r"\1>\n</library:library>", _text(self.index))
-            write_atomically(
-                self.index, index.replace("</library:library>", f"{_ENTRY}</library:library>").encode()
-            )
+            contents[self.index] = self._index_with_entry()
+        self.bridge.parent.mkdir(parents=True, exist_ok=True)
+        _write_all_or_none(contents)
         return self.module
 
     def remove(self) -> list[Path]:
         ours = self._interpreter() is not None
         if self._is_listed() and (ours or not self.module.exists()):
-            write_atomically(self.index, _ANY_ENTRY.sub("", _text(self.index)).encode())
+            write_atomically(self.index, _ANY_ENTRY.sub(b"", _content(self.index)))
         removed = [
             path for path in (self.module, self.bridge) if path.exists() and (ours or path == self.bridge)
         ]
@@ -80,23 +81,36 @@ class Calc:
         )
         if interpreter is not None:
             yield Check(
-                source_in(_text(self.module)) == source_in(module_xml(interpreter))
-                and _text(self.bridge).encode() == _bridge_source(),
+                source_in(self._module_xml()) == source_in(module_xml(interpreter))
+                and _content(self.bridge) == _bridge_source(),
                 "They are this version's.",
                 f"Close LibreOffice. {REINSTALL}",
             )
             yield imports(
                 interpreter,
-                "xladdin.hosts.calc",
+                "xladdin.hosts.libreoffice",
                 f"Install xladdin in that Python. Or, from this one: {REINSTALL}",
             )
 
     def _interpreter(self) -> str | None:
         """The Python that our module names, or None if there is no module of ours."""
-        return interpreter_in(_text(self.module))
+        return interpreter_in(self._module_xml())
+
+    def _module_xml(self) -> str:
+        return _content(self.module).decode(errors="replace")
 
     def _is_listed(self) -> bool:
-        return _ANY_ENTRY.search(_text(self.index)) is not None
+        return _ANY_ENTRY.search(_content(self.index)) is not None
+
+    def _index_with_entry(self) -> bytes:
+        # A library without modules is one self-closing tag.
+        index = re.sub(rb"(<library:library [^>]*)/>", rb"\1>\n" + _END, _content(self.index))
+        if _END not in index:
+            raise InputError(
+                f"{self.index}, the list of your macros, is damaged. Restore it from a backup, or reset "
+                "LibreOffice's profile in Help, Restart in Safe Mode."
+            )
+        return index.replace(_END, _ENTRY + _END)
 
     def _start_once(self) -> None:
         """Have LibreOffice make its profile, which on its first start would replace one of ours."""
@@ -112,12 +126,21 @@ class Calc:
             )
 
 
-def _text(path: Path) -> str:
-    return path.read_bytes().decode() if path.is_file() else ""
+def _content(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _write_all_or_none(contents: dict[Path, bytes]) -> None:
+    with ExitStack() as undoing:
+        for path, content in contents.items():
+            undo = partial(write_atomically, path, path.read_bytes()) if path.exists() else path.unlink
+            write_atomically(path, content)
+            undoing.callback(undo)
+        undoing.pop_all()
 
 
 def _bridge_source() -> bytes:
-    return files("xladdin.hosts").joinpath("calc_bridge.py").read_bytes()
+    return files("xladdin_generator.addin").joinpath("calc_bridge.py").read_bytes()
 
 
 def _office() -> Path | None:

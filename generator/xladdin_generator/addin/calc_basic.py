@@ -3,60 +3,48 @@
 import re
 from html import escape, unescape
 
-from xladdin.cells.reading import MOST_CELLS
+from xladdin.cells.reading import MOST_CELLS, TOO_LARGE
 from xladdin.cells.signatures import REASON, CellFunction, cell_functions
-from xladdin_generator.addin.basic import GENERATED, heading, quoted
+from xladdin_generator.addin.basic import GENERATED, NO_ANSWER, heading, quoted
 
 MODULE, BRIDGE = "XladdinCells", "xladdin_bridge.py"
+# On Linux it takes the first python3 on the PATH for its own, and then cannot import uno.
+_NO_SCRIPTS = (
+    "LibreOffice cannot run Python scripts. Start it from the desktop, or from a terminal with no virtual "
+    "environment, conda or pyenv active. If that does not help, run: xladdin addin doctor"
+)
 
 _CALLS = f"""
-Private XladdinBridge As Object
+' Only a Global outlives a call.
+Global XladdinBridge As Object
 
 Private Function XladdinCall(functionName, passed)
     On Error GoTo failed
-    Dim reply, i As Long, j As Long
+    Dim i As Long, target As Object
+    For i = 0 To UBound(passed)
+        If TypeName(passed(i)) = "Range" Then
+            Set target = passed(i).CellRange
+            ' This works out the range's formulas now. One that did so in the bridge's call would crash Calc.
+            target.queryFormulaCells(7)
+            Set passed(i) = target
+        End If
+    Next i
     If XladdinBridge Is Nothing Then
         Set XladdinBridge = GetDefaultContext().getValueByName( _
             "/singletons/com.sun.star.script.provider.theMasterScriptProviderFactory" _
-        ).createScriptProvider("").getScript("vnd.sun.star.script:{BRIDGE}$call?language=Python&location=user")
+        ).createScriptProvider("").getScript( _
+            "vnd.sun.star.script:{BRIDGE}$connect?language=Python&location=user" _
+        ).invoke(Array(XladdinPython(), {MOST_CELLS}, {quoted(TOO_LARGE)}), Array(), Array())
     End If
-    reply = XladdinBridge.invoke(Array(XladdinPython(), {MOST_CELLS}, functionName, passed), Array(), Array())
-    If UBound(reply) = 0 And UBound(reply(0)) = 0 Then
-        XladdinCall = reply(0)(0)
-        Exit Function
-    End If
-    Dim table(UBound(reply), UBound(reply(0))), entries
-    For i = 0 To UBound(reply)
-        entries = reply(i)
-        For j = 0 To UBound(entries)
-            table(i, j) = entries(j)
-        Next j
-    Next i
-    XladdinCall = table
+    XladdinCall = XladdinBridge.invoke(Array(functionName, passed), Array(), Array())
     Exit Function
 failed:
     ' Basic has no way to return an error, but Calc shows an array of three dimensions as #VALUE!.
     Dim cube(0, 0, 0)
     XladdinCall = cube
-    If functionName = "{REASON}" Then XladdinCall = "Python did not answer. Run: xladdin addin doctor"
-End Function
-
-Private Function XladdinPassed(Optional item)
-    If IsMissing(item) Then
-        XladdinPassed = Null
-    ElseIf TypeName(item) = "Range" Then
-        Set XladdinPassed = XladdinCellsOf(item)
-    Else
-        XladdinPassed = item
+    If functionName = "{REASON}" Then
+        XladdinCall = IIf(XladdinBridge Is Nothing, "{_NO_SCRIPTS}", "{NO_ANSWER}")
     End If
-End Function
-
-Private Function XladdinCellsOf(source)
-    Dim target As Object
-    Set target = source.CellRange
-    ' This works out the range's formulas now. One that did so within the bridge's call would crash Calc.
-    target.queryFormulaCells(7)
-    Set XladdinCellsOf = target
 End Function
 """
 
@@ -91,7 +79,7 @@ def interpreter_in(xml: str) -> str | None:
 
 
 def _wrapper(function: CellFunction) -> str:
-    passed = ", ".join(f"XladdinPassed({argument.name})" for argument in function.arguments)
+    passed = ", ".join(argument.name for argument in function.arguments)
     # Calc would show an empty cell for a call that lacks an argument, so Python is left to refuse it.
     lenient = function._replace(arguments=tuple(item._replace(optional=True) for item in function.arguments))
     return (

@@ -1,5 +1,6 @@
 """Installing the cell functions for the current user, and removing them."""
 
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -31,6 +32,9 @@ def addin_install(
         raise InputError(f"The interpreter is {python!r}, but must be the path of a Python.")
     if output is None:
         chosen = chosen_host(host, profile)
+        # The host has its own folder and PATH. A link is not followed, as that would leave the environment.
+        if found := shutil.which(python):
+            python = str(Path(found).absolute())
         with _reporting(chosen):
             return chosen.install(python, force)
     path = Path(output)

@@ -3,7 +3,7 @@
 from xladdin.cells.calling import BAD_INPUT, INFINITE, UNDEFINED
 from xladdin.cells.reading import MOST_CELLS, TOO_LARGE
 from xladdin.cells.signatures import REASON, CellFunction, cell_functions
-from xladdin_generator.addin.basic import GENERATED, heading, string
+from xladdin_generator.addin.basic import GENERATED, NO_ANSWER, heading, string
 
 _CALLS = f"""Option Private Module
 Option Explicit
@@ -20,7 +20,7 @@ Function CallPython(ByVal functionName As String, ByVal passed As Variant) As Va
     Exit Function
 failed:
     If functionName = "{REASON}" Then
-        CallPython = "Python did not answer. Run: xladdin addin doctor. " & Err.Description
+        CallPython = "{NO_ANSWER}. " & Err.Description
     Else
         CallPython = CVErr(xlErrValue)
     End If

@@ -39,7 +39,8 @@ def _install(given: Namespace) -> None:
         print(f"Wrote {path}")
     else:
         program = "Excel" if path.suffix == ".xlam" else "LibreOffice"
-        print(f"Installed {path}\nRestart {program}, then try: =IMPLIED_ALPHA(0.1, 3, 0.5, 4, 20)")
+        print(f"Installed {path}")
+        print(f"Restart {program} from the desktop, then try: =IMPLIED_ALPHA(0.1, 3, 0.5, 4, 20)")
 
 
 def _remove(given: Namespace) -> None:
