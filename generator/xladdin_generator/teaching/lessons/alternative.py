@@ -51,7 +51,11 @@ def _figure_1(page: Page) -> Formula:
         for number, (which, value, _) in enumerate(_CURVES, 1)
     ]
     n, *deltas = page.inputs("shape", (sample_size(10_000), 5), *stated)
-    columns = [Column("Exact"), Column("Roughly"), Column("As printed", AUTO, "aside number")]
+    columns = [
+        Column("Exact"),
+        Column("Formula, corrected"),
+        Column("Formula, as printed", AUTO, "aside number"),
+    ]
     modes = []
     with page.table("The likeliest mean", columns, "shape_modes") as table:
         for (which, _, _), delta in zip(_CURVES, deltas, strict=True):
@@ -145,8 +149,8 @@ def _paradox(page: Page, delta: Formula, tau: Formula, p: Formula, factor: Formu
     at_p = _path(page, "p", lambda _: critical_z(p), delta, tau)
     at_factor = _path(page, "BF10", lambda n: _z_with_factor(factor, n * tau), delta, tau)
     page.answer(
-        "Both ways. With a million observations, p = {p} leaves H0 a chance of {chance}, and a BF10 of "
-        "{factor} takes a p of {needed} in a million.",
+        "Both ways. With a million observations and the normal alternative, p = {p} leaves H0 a chance of "
+        "{chance}, and a BF10 of {factor} takes a p of {needed} in a million.",
         "lindley_paths_answer",
         p=percent(p),
         chance=percent(at_p.normal),

@@ -55,13 +55,11 @@ def teach(page: Page) -> None:
     def possible(counts: Formula) -> Formula:
         return page.data(IF(counts < 0, 0, IF(counts < questions, counts, questions)))
 
-    def chances(title: str, scores: Formula, number_format: str) -> Chart:
+    def chances(title: str, scores: Formula, y_format: str) -> Chart:
         by_luck = page.line("By guessing (H0)", scores, BINOMDIST(scores, questions, luck, False), "second")
         by_study = page.line("After study (H1)", scores, BINOMDIST(scores, questions, skill, False))
         score = page.upright("The score", right, 0, MAX(by_luck.y, by_study.y))
-        return Chart(
-            title, "Right answers", "Chance of that score", [by_luck, by_study, score], number_format
-        )
+        return Chart(title, "Right answers", "Chance of that score", [by_luck, by_study, score], y_format)
 
     scores = possible(page.ruler("scores", range(_MOST + 1)))
     page.beside(chances("What guessing and study each lead you to expect", scores, CHANCE_AXIS))
@@ -72,7 +70,7 @@ def teach(page: Page) -> None:
         "raise the score to 28, then 29. Then put it back, and lower the chance after study to 0.6: the "
         "p-value stays where it is.",
     )
-    near = possible(right + page.ruler("near", range(-2, 3)))
+    near = possible(right + page.ruler("near", range(-3, 4)))
     factors = BINOMDIST(near, questions, skill, False) / BINOMDIST(near, questions, luck, False)
     series = [
         page.line("Chance of guessing", near, posterior_null(prior, factors)),

@@ -1,5 +1,6 @@
 """A lesson's sheet, written from the top down: a question, cells, results, pictures and a takeaway."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -21,7 +22,9 @@ CHANCE_AXIS = '[>1]"";0%'
 
 _WIDTHS = (38, *[11] * 12)
 _LAST, _MIDDLE = len(_WIDTHS), 5
-_LINE_LENGTH = 180
+_LINE_LENGTH = 190
+# A line does not break inside an equation.
+_OPERATOR = re.compile(" ([=<≤+−]) ")
 _CHART_ROWS = 15
 _NO_PROBLEM = Display(term(""))
 
@@ -183,7 +186,7 @@ class Page:
 
     def _lines(self, text: str, style: str) -> None:
         # Without merged cells, a paragraph takes a row for each line.
-        for line in textwrap.wrap(text, _LINE_LENGTH):
+        for line in textwrap.wrap(_OPERATOR.sub("\xa0\\1\xa0", text), _LINE_LENGTH):
             self.sheet.band(self.next_row(), 1, _LAST, line, style)
 
 

@@ -14,6 +14,7 @@ _RANGE = (
     Input("low", "   but it might be as low as", "The least chance that you find credible.", PROBABILITY),
     Input("high", "   or as high as", "The greatest chance that you find credible.", PROBABILITY),
 )
+_HEADINGS = {2: "Table 2: normal likelihood", 3: "Table 3: Student likelihood"}
 _VARIED = {"action_cost": "Cost, L(1)", "decay": "Decay, λ", "p_null": "π(H0)", "null_width": "Band, w"}
 _COLUMNS = (
     *(Column(heading, "General") for heading in _VARIED.values()),
@@ -62,8 +63,8 @@ def teach(page: Page) -> None:
     # The tables keep the paper's inputs, so they stand whatever is typed above.
     page.forget_inputs()
     tables = groupby(cans.scenario.variants, key=lambda variant: variant.table)
-    for number, (heading, variants) in enumerate(tables, 2):
-        with page.table(heading, _COLUMNS, f"paint_table_{number}") as table:
+    for number, (_, variants) in enumerate(tables, 2):
+        with page.table(_HEADINGS[number], _COLUMNS, f"paint_table_{number}") as table:
             for variant in variants:
                 _row(cans, table, variant)
         page.skip()

@@ -48,7 +48,7 @@ def _construction(page: Page, p: Formula, delta: Formula) -> None:
     posterior = page.result(
         "Posterior chance of H0, p^(1 − δ)", p ** (1 - delta), "hodges_posterior_null", PROBABILITY
     )
-    excess = page.result("Posterior less p", posterior - p, "hodges_excess", PROBABILITY)
+    excess = page.result("Posterior minus p", posterior - p, "hodges_excess", PROBABILITY)
     bound = page.result(
         "The most that this can be", delta * (1 - delta) ** ((1 - delta) / delta), "hodges_bound", PROBABILITY
     )
@@ -65,12 +65,12 @@ def _construction(page: Page, p: Formula, delta: Formula) -> None:
     )
     grid = page.data(page.ruler("p", np.linspace(0, 1, 51) ** 2))
     series = [
-        page.line("Posterior less p", grid, grid ** (1 - delta) - grid),
+        page.line("Posterior minus p", grid, grid ** (1 - delta) - grid),
         page.line("The bound", grid, bound + 0 * grid, "threshold"),
         page.dot("Your p-value", p, excess),
     ]
     page.beside(
-        Chart("How far the posterior is from p", "p-value", "Posterior less p", series, "0.0%", CHANCE_AXIS)
+        Chart("How far the posterior is from p", "p-value", "Posterior minus p", series, "0.0%", CHANCE_AXIS)
     )
     page.takeaway(
         "For any test with a continuous statistic, Hodges builds an alternative under which the posterior "
@@ -132,7 +132,7 @@ def _priors(page: Page, p: Formula, delta: Formula) -> None:
     page.notes(
         "The bound is BF10 ≤ 1/(−e·p·ln p). It covers alternatives under which p has the density ξ·p^(ξ − "
         "1). Hodges's is not one of them, and can pass it.",
-        "The matching prior is 1/(1 + (1/p − 1)/BF10). Berger's equation (2), as scanned, gives one minus "
+        "The matching prior is 1/(1 + (1/p − 1)/BF10). Berger's equation (2), as we read it, gives one minus "
         "this.",
     )
 

@@ -75,8 +75,9 @@ def _riddle(page: Page, cans: Cans) -> dict[str, Formula]:
     page.takeaway(
         "Costs decide where the break-even is, and α is only its p-value. A Student likelihood has fatter "
         "tails, so much the same break-even has a larger p-value. Those tails also make large faults "
-        "likelier, which under a quadratic loss holds the break-even in. With a linear or capped loss it "
-        "moves out, but α still rises. Never carry an α over from a large sample to a small one.",
+        "likelier, which under a quadratic loss keeps the break-even from moving far. With a linear or "
+        "capped loss it moves further, but α still rises. Never carry an α over from a large sample to a "
+        "small one.",
         "raise the degrees of freedom to 10, then 100. Then put them back, and lower the cap until the "
         "capped Student α is near 2.4%.",
     )
@@ -102,12 +103,12 @@ def _far_estimates(page: Page, cans: Cans, shared: Mapping[str, Formula]) -> Non
     cost = cells["action_cost"]
     series.append(page.line("Cost of acting", series[0].x, cost + 0 * fractions, "threshold"))
     page.answer(
-        "At the far end of the picture, doing nothing seems to cost {thin} with exponential tails, {than} "
-        "acting does. With Cauchy tails it costs {fat}.",
+        "At the far end of the picture, doing nothing seems to cost {thin} EUR with exponential tails, "
+        "{than} acting does. With Cauchy tails it costs {fat} EUR.",
         "student_far_answer",
         thin=FIXED(far[0], 2),
         than=IF(far[0] < cost, "less than", "no less than"),
-        fat=FIXED(far[1], 2),
+        fat=FIXED(far[1], 1),
     )
     title = "A thin-tailed prior explains a wild estimate away"
     page.beside(Chart(title, "Estimate S (litre)", "Expected loss (EUR)", series, log_y=True))
