@@ -15,9 +15,12 @@ from support.teaching import hand_in, key_rows
 from support.workbooks import assert_sound
 from xladdin import InputError
 from xladdin.functions.inputs import MODEL_INPUTS
-from xladdin_generator import exercises
+from xladdin_generator import exercises, mark
 from xladdin_generator.cli import main
+from xladdin_generator.teaching.mould import Mould
 from xladdin_generator.teaching.roster import Student, read_roster
+from xladdin_generator.xlsx.book import Book
+from xladdin_generator.xlsx.package import to_parts
 
 BASE = {"se": 0.1, "action_cost": 3, "p_null": 0.5, "decay": 4}
 SCENARIOS = {
@@ -30,6 +33,13 @@ SCENARIOS = {
     "large units": {
         "model": {"se": 4e4, "action_cost": 1e9, "p_null": 0, "decay": 1e-5, "loss_quadratic": 0.3}
     },
+}
+# As the first release drew them. A code is a digest of all the numbers on its sheet.
+RELEASED_CODES = {
+    "paint": "X1-SMVDOTNFZE X1-L7V6ERWGQ2 X1-46BODK47TJ X1-JMVYQL2BRX",
+    "student": "X1-VHQ6PMOEDM X1-6SVRU4PP3M X1-FTFGP5PJD2 X1-JSKN4Y5Y5O",
+    "left only": "X1-CTSJPJROJH X1-X5XAHY5GSL X1-IRQOVGQXFC X1-TFKCIOAS4Z",
+    "large units": "X1-4TWMBACBUS X1-WGCAMXLU6U X1-6VAO3MRUJR X1-UUVMQVDJZM",
 }
 BY_LABEL = {item.label: name for name, item in MODEL_INPUTS.items()}
 
@@ -85,17 +95,52 @@ def test_the_key_answers_what_each_sheet_asks_with_room_to_spare(name, tmp_path)
             assert value == float(f"{value:.2g}")
 
 
-def test_the_calculator_gives_the_keys_answers(paint, calc):
-    calc.open(paint.calculator, recalculate=False)
-    for row in key_rows(paint.key)[:3]:
-        inputs, ranges = as_a_student_reads(paint.folder / row["File"])
-        low, high = ranges["p_null"]
-        calc.set(
-            {f"in_{name}": value for name, value in inputs.items()} | {"low_p_null": low, "high_p_null": high}
-        )
-        for name in "p", "bayes_factor", "posterior_null", "expected_loss", "breakeven_s", "implied_alpha":
-            assert calc[f"out_{name}"] == pytest.approx(row[name], rel=1e-3)
+@pytest.mark.parametrize("name", ["paint", "student", "left only", "plain words"])
+def test_the_calculator_gives_the_keys_answers(name, tmp_path, calc):
+    made = exercises(SCENARIOS.get(name, "plant"), tmp_path / "set", count=3)
+    assert_sound(made.calculator)
+    book = openpyxl.load_workbook(made.calculator)
+    assert [sheet.title for sheet in book if sheet.sheet_state == "visible"] == ["Decision", "About"]
+    calc.open(made.calculator, recalculate=False)
+    for row in key_rows(made.key):
+        inputs, ranges = as_a_student_reads(made.folder / row["File"])
+        typed = {f"in_{own}": value for own, value in inputs.items()}
+        for own, (low, high) in ranges.items():
+            typed |= {f"low_{own}": low, f"high_{own}": high}
+        for ((sheet, address),) in (book.defined_names[cell].destinations for cell in typed):
+            assert book[sheet][address.replace("$", "")].style == "xladdin entry"
+        calc.set(typed)
+        for own in "p", "bayes_factor", "posterior_null", "expected_loss", "breakeven_s", "implied_alpha":
+            assert calc[f"out_{own}"] == pytest.approx(row[own], rel=1e-3)
         assert calc["out_verdict"] == row["verdict"]
+
+
+@pytest.mark.parametrize("name", RELEASED_CODES)
+def test_a_seed_gives_the_exercises_that_it_always_gave(name, tmp_path):
+    made = exercises(SCENARIOS[name], tmp_path / "set", count=40, seed=7)
+    assert " ".join(row["Code"] for row in key_rows(made.key)[::13]) == RELEASED_CODES[name]
+
+
+@given(st.text(min_size=1, max_size=20), st.floats(-1e30, 1e30, allow_subnormal=False))
+def test_a_cast_workbook_is_the_one_that_would_be_built(text, number):
+    def book(*values):
+        sheet = Book("Title").add("Sheet", [9, 9])
+        sheet.row(1, 1, values, "text")
+        sheet.put(11, 1, "stays")
+        return sheet.book
+
+    number = round(number, 9)
+    cast = Mould(book("old", 1.0), [(1, 1), (1, 2)]).cast({(1, 1): text, (1, 2): number})
+    assert cast == to_parts(book(text, number))
+
+
+def test_long_words_take_more_lines_and_the_sheet_is_still_marked(tmp_path):
+    words = {"right": "far too much " * 20, "note": "A note. " * 60}
+    made = exercises(SCENARIOS["large units"] | words, tmp_path / "set", count=1)
+    sheet = openpyxl.load_workbook(made.files[0]).active
+    assert max(len(cell.value or "") for cell in sheet["A"]) <= 190
+    hand_in(made.files[0], made.files[0], key_rows(made.key)[0])
+    assert mark(made.folder, made.key).results[0].total == 9
 
 
 def test_the_files_are_sound(paint):
@@ -157,6 +202,9 @@ def test_any_name_gives_a_safe_file_name(name):
         ),
         ('Student,Group\n"Lee, Ann",2\n', [("Lee, Ann", "")]),
         ("Name\nLee, Ann\nWu, Bo\n", [("Lee, Ann", ""), ("Wu, Bo", "")]),
+        ("Students\nAnn Lee\n-----\nBo Wu\n```\n", [("Ann Lee", ""), ("Bo Wu", "")]),
+        ("Students\n\nName\nAnn Lee\nName\nBo Wu\n", [("Ann Lee", ""), ("Bo Wu", "")]),
+        ("Name,ID\nAnn,1\nName,ID\nBo,2\n,Total: 2\n", [("Ann", "1"), ("Bo", "2")]),
         ("id\n17\n", [("17", "17")]),
         ("Surname;First-name;Student No.\nSum;Ann;007\nTotal: 1;;\n", [("Ann Sum", "007")]),
         ("Student,E-mail address\nPoints Possible,\nBo,b@example.org\n", [("Bo", "b@example.org")]),

@@ -2,6 +2,7 @@ import csv
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from random import Random
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -46,7 +47,21 @@ def totals(gradebook):
 
 @pytest.mark.parametrize(
     "answer",
-    [0.024, 2.4, "0.024", "0,024", "2.4%", " 2,4\xa0%", ".024", "2.4E-2", "α = 2.4 per cent", "about 0.024."],
+    [
+        0.024,
+        2.4,
+        "0.024",
+        "0,024",
+        "2.4%",
+        " 2,4\xa0%",
+        ".024",
+        "2.4E-2",
+        "α = 2.4 per cent",
+        "about 0.024.",
+        "2.4 x 10^-2",
+        "2,4×10⁻²",
+        "P(H0) is 0.024",
+    ],
 )
 def test_a_chance_in_any_spelling(answer):
     assert QUESTIONS["implied_alpha"].accepts(answer, 0.02357)
@@ -54,7 +69,21 @@ def test_a_chance_in_any_spelling(answer):
 
 @pytest.mark.parametrize(
     "answer",
-    [None, "", True, 0.24, 0.025, -0.024, "0.024%", "<0.024", "0.024 or 0.05", "0.0.24", "nan", "1e999"],
+    [
+        None,
+        "",
+        True,
+        0.24,
+        0.025,
+        -0.024,
+        "0.024%",
+        "<0.024",
+        "0.024 or 0.05",
+        "0.0.24",
+        "nan",
+        "1e999",
+        "240%",
+    ],
 )
 def test_what_is_not_that_chance(answer):
     assert not QUESTIONS["implied_alpha"].accepts(answer, 0.02357)
@@ -68,6 +97,8 @@ def test_what_is_not_that_chance(answer):
         ("1.234,5", 1234.5),
         ("1 234.5", 1234.5),
         ("1,234", 1234),
+        ("-€3", -3),
+        ("BF10 1.6", 1.6),
         ("BF10 = 1,234", 1.234),
     ],
 )
@@ -88,6 +119,28 @@ def test_a_verdict_is_one_word_and_hedging_gets_nothing():
         "I'd think, or act",
     ]
     assert [QUESTIONS["verdict"].accepts(answer, "act") for answer in answers] == [True] * 2 + [False] * 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "meant"),
+    [
+        ("I think we should act", ["act"]),
+        ("I think ignore", ["ignore"]),
+        ("Act, I think", ["act"]),
+        ("I think", ["think"]),
+        ("I think we should stop the line", []),
+        ("Think, do not ignore", ["think"]),
+        ("Act. No need to think", ["act"]),
+        ("Do not ignore", []),
+    ],
+)
+def test_an_opinion_or_a_denial_is_not_a_verdict(answer, meant):
+    assert [own for own in ("act", "think", "ignore") if QUESTIONS["verdict"].accepts(answer, own)] == meant
+
+
+@given(st.floats(1e-9, 1e12))
+def test_the_exact_answer_is_right_at_any_tolerance(exact):
+    assert QUESTIONS["s"]._replace(tolerance=0).accepts(exact, float(f"{exact:.6g}"))
 
 
 @given(st.floats(1e-9, 1e12), st.sampled_from([".3g", ".3e", ",.12f"]), st.booleans())
@@ -137,8 +190,45 @@ def test_a_class_with_every_kind_of_trouble(made, right, folder, calc):
     assert calc["Marks!C3:M3"] == [["marked", 0, 0, *[1] * 7, 7]]
     assert [row[0] for row in calc["Marks!C4:C6"]] == ["duplicate", "empty", "missing"]
     assert len(calc.sheet("Problems")) == 1 + len(gradebook.problems)
-    calc.set({"Marks!D3": 0.5})
-    assert calc["Marks!M3"] == 7.5
+    calc.set({"Marks!D3": 0.5, "Marks!E6": 1})
+    assert (calc["Marks!M3"], calc["Marks!M6"], calc["Marks!M7"] or None) == (7.5, 1, None)
+    answers = openpyxl.load_workbook(gradebook.path)["Answers"]
+    flagged = [cell.coordinate for row in answers for cell in row if cell.style == "xladdin warning"]
+    assert flagged == ["B3", "D3", "R4"]
+
+
+def test_other_sheets_and_scribbles_cost_no_marks(made, right, folder):
+    def scribble(sheet):
+        sheet["N9"] = "Q2"
+        sheet.parent.create_sheet("Notes", 0)["A1"] = "Your answer"
+
+    def keep_last_weeks(sheet):
+        sheet.parent.copy_worksheet(sheet)
+        sheet["J3"] = "X1-AAAAAAAAAA"
+
+    hand_in(made.files[0], folder / "a.xlsx", right[0], scribble)
+    hand_in(made.files[1], folder / "b.xlsx", right[1], keep_last_weeks)
+    renamed = folder / f"lms_{right[2]['Code'].lower()}_attempt_1.xlsx"
+    hand_in(made.files[2], renamed, right[2], lambda sheet: sheet.delete_rows(3))
+    assert totals(mark(folder, made.key, "marks.xlsx"))[:3] == [9, 9, 9]
+
+
+def test_namesakes_are_told_apart_and_long_paths_fit_the_page(folder):
+    Path("class.csv").write_text("Name,ID\nAnn Lee,1\nAnn Lee,2\nBo Wu,3\n")
+    made = exercises("paint", "set", roster="class.csv")
+    hand_in(made.files[0], folder / ("long " * 40) / "a.xlsx", {})
+    gradebook = mark(folder, made.key)
+    assert [problem.student for problem in gradebook.problems] == ["Ann Lee (2)", "Bo Wu"]
+    sheet = openpyxl.load_workbook(gradebook.path)["Marks"]
+    assert sheet.page_setup.fitToWidth is None and sheet["O2"].alignment.wrap_text
+    assert sheet.row_dimensions[2].height > 40
+
+
+def test_marking_loads_neither_pyarrow_nor_the_drawing(made, folder):
+    script = "import sys, xladdin_generator as g; g.mark(*sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", script, made.folder, made.key, "marks.xlsx"]
+    loaded = subprocess.check_output(command, text=True).split()
+    assert "python_calamine" in loaded and not {"pyarrow", "xladdin_generator.teaching.drawing"} & {*loaded}
 
 
 def test_files_saved_again_by_other_programs(made, right, folder, tmp_path, calc):
@@ -193,8 +283,11 @@ def test_the_scenario_sets_the_marks_and_the_key_can_change_them(folder):
     assert (totals(gradebook), gradebook.full_marks) == ([9], 10)
     key = openpyxl.load_workbook(made.key)
     key["Questions"]["F2"] = 0.03
+    key["Questions"]["E3"] = 0
+    key["Questions"]["A4"] = "q3 "
     key.save(made.key)
-    assert totals(mark(folder, made.key, "marks.xlsx")) == [10]
+    assert totals(mark(folder, made.key, "marks.xlsx")) == [9]
+    assert [cell.value for cell in openpyxl.load_workbook("marks.xlsx")["Questions"]["E"][1:]] == [1] * 8
 
 
 def test_a_key_and_a_file_of_format_1_are_still_marked(folder, capsys):
@@ -222,7 +315,11 @@ def test_marking_again_replaces_a_csv_gradebook_unless_it_was_edited(folder):
         ("About", "B2", 2, "format 2.*Update"),
         ("Questions", "E2", "two", "question Q1: marks"),
         ("Answers", "E3", None, "Student 0002: s is"),
-        ("Answers", "C1", "Other", "not an answer key"),
+        ("Answers", "C1", "Other", "not an answer key.*no column 'Code'"),
+        ("Answers", "C2", None, "Student 0001: Its code is ''"),
+        ("Questions", "A2", "First", "label must be"),
+        ("Questions", "A3", "Q1", "Label 'Q1' on 2 rows"),
+        ("Questions", "B3", "s", "Name 's' on 2 rows"),
     ],
 )
 def test_a_key_that_cannot_be_used_says_why(made, folder, sheet, address, value, message):

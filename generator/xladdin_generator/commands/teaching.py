@@ -57,7 +57,7 @@ def _mark(given: Namespace) -> None:
     from xladdin_generator.csv_output import is_csv
 
     gradebook = xladdin_generator.mark(given.folder, given.key, given.output, given.force)
-    totals = [result.total for result in gradebook.results if result.marks]
+    totals = [result.total for result in gradebook.handed_in]
     mean = f" The mean is {sum(totals) / len(totals):.1f} out of {gradebook.full_marks:g}." if totals else ""
     print(f"Marked {len(totals):,} of {len(gradebook.results):,}.{mean} Wrote {gradebook.path}")
     if empty := sum(result.status == "empty" for result in gradebook.results):

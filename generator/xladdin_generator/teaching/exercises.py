@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -13,12 +13,12 @@ from xladdin_generator.files import StrPath, check_target
 from xladdin_generator.progress import progress
 from xladdin_generator.scenario.content import Scenario
 from xladdin_generator.scenario.reading import Source, load_scenario, scenario_file
+from xladdin_generator.teaching.calculator import calculator_book
 from xladdin_generator.teaching.drawing import Drawer, Exercise
 from xladdin_generator.teaching.handout import Handouts
 from xladdin_generator.teaching.key import key_book, read_key
 from xladdin_generator.teaching.questions import Question, questions_for
 from xladdin_generator.teaching.roster import Student, numbered, read_roster
-from xladdin_generator.workbook import decision_book
 from xladdin_generator.xlsx.package import to_parts
 from xladdin_generator.xlsx.saving import is_untouched, save, workbook_path
 
@@ -51,11 +51,8 @@ def exercises(
     """
     if not isinstance(seed, Integral):
         raise InputError(f"seed is {shown(seed)}, but must be a whole number.")
-    loaded, questions, students = (
-        load_scenario(scenario, changes),
-        _questions(scenario),
-        _students(count, roster),
-    )
+    loaded = load_scenario(scenario, changes)
+    questions, students = _questions(scenario), _students(count, roster)
     folder = _folder(output or f"{loaded.name}-exercises")
     key, calculator = (
         workbook_path(folder.with_name(f"{folder.name}-{ending}.xlsx"), force)
@@ -78,8 +75,7 @@ def exercises(
 
     # The key comes first, so that an interrupted run leaves no exercise that cannot be marked.
     save(key, to_parts(key_book(loaded.words.title, seed, questions, drawn)))
-    blank = replace(loaded, s=None, ranges=drawer.ranges, variants=(), table_notes=())
-    save(calculator, to_parts(decision_book(blank)))
+    save(calculator, to_parts(calculator_book(drawer.scenario)))
     handouts = Handouts(loaded.words, questions)
     for file, exercise in progress(zip(files, drawn, strict=True), "Writing", len(files)):
         save(file, handouts.parts(exercise))

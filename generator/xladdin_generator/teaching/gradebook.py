@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from xladdin_generator.csv_output import is_csv, save_csv
 from xladdin_generator.teaching.key import Entry
-from xladdin_generator.teaching.listing import Field, add_listing, text_field
-from xladdin_generator.teaching.questions import Question
+from xladdin_generator.teaching.listing import Field, Flagged, add_listing, text_field
+from xladdin_generator.teaching.questions import VERDICT, Question
 from xladdin_generator.xlsx.book import Area, Book
-from xladdin_generator.xlsx.functions import SUM
+from xladdin_generator.xlsx.formula import Formula
 from xladdin_generator.xlsx.package import to_parts
 from xladdin_generator.xlsx.saving import save
 
@@ -24,6 +24,8 @@ class Result(NamedTuple):
     given: dict[str, Any]
     marks: dict[str, float]
     """By the question's name, like `given`. A missing student has none."""
+    right: frozenset[str] = frozenset()
+    """The names of the questions answered rightly, also of those that carry no marks."""
 
     @property
     def total(self) -> float:
@@ -49,94 +51,86 @@ class Gradebook(NamedTuple):
     def full_marks(self) -> float:
         return sum(question.marks for question in self.questions)
 
+    @property
+    def handed_in(self) -> list[Result]:
+        return [result for result in self.results if result.marks]
+
 
 def write_gradebook(gradebook: Gradebook) -> None:
+    fields = [
+        *map(text_field, _WHO),
+        *(Field(question.label, narrowest=6) for question in gradebook.questions),
+        Field("Total", "key result"),
+        Field("Out of", "aside number"),
+        text_field("File", 64),
+    ]
     if is_csv(gradebook.path):
-        header = [*_WHO, *(question.label for question in gradebook.questions), "Total", "Out of", "File"]
         rows = (
-            [
-                *_row(gradebook, result),
-                result.total if result.marks else None,
-                gradebook.full_marks,
-                result.file,
-            ]
-            for result in gradebook.results
+            _row(gradebook, own, own.status, own.total if own.marks else None) for own in gradebook.results
         )
-        save_csv(gradebook.path, header, rows)
+        save_csv(gradebook.path, [field.heading for field in fields], rows)
         return
     book = Book(f"{gradebook.title}: gradebook")
-    _add_marks(book, gradebook)
-    problems = gradebook.problems or [
-        Problem("none", "", "", "Every student has one file, and every file was marked.")
-    ]
-    headings = zip(("Problem", "Student", "File", "Detail"), zip(*problems, strict=True), strict=True)
-    add_listing(book, "Problems", [text_field(*column) for column in headings], problems)
+    add_listing(
+        book, "Marks", fields, [_live_row(gradebook, *own) for own in enumerate(gradebook.results, 2)]
+    )
+    add_listing(
+        book,
+        "Problems",
+        [text_field("Problem"), text_field("Student"), text_field("File", 56), text_field("Detail", 80)],
+        gradebook.problems or [("none", "", "", "Every student has one file, and every file was marked.")],
+    )
     _add_answers(book, gradebook)
     _add_questions(book, gradebook)
     save(gradebook.path, to_parts(book))
 
 
-def _row(gradebook: Gradebook, result: Result) -> list[Any]:
+def _row(gradebook: Gradebook, result: Result, status: object, total: object) -> list[Any]:
     marks = (result.marks.get(question.name) for question in gradebook.questions)
-    return [result.student.name, result.student.id, result.status, *marks]
+    return [result.student.name, result.student.id, status, *marks, total, gradebook.full_marks, result.file]
 
 
-def _add_marks(book: Book, gradebook: Gradebook) -> None:
-    """The totals are formulas, so that they follow a mark that the teacher changes."""
-    rows = [_row(gradebook, result) for result in gradebook.results]
-    fields = [text_field(heading, (row[place] for row in rows)) for place, heading in enumerate(_WHO)]
-    fields += [Field(question.label, 7) for question in gradebook.questions]
-    total = len(fields) + 1
-    fields += [
-        Field("Total", 9),
-        Field("Out of", 10),
-        text_field("File", (own.file for own in gradebook.results)),
-    ]
-    sheet = add_listing(book, "Marks", fields, rows)
-    for row, result in enumerate(gradebook.results, 2):
-        marks = sheet.reference(Area(row, len(_WHO) + 1, row, total - 1), result.total)
-        sheet.put(row, total, SUM(marks) if result.marks else None, "key result")
-        sheet.put(row, total + 1, gradebook.full_marks, "aside number")
-        sheet.put(row, total + 2, result.file or None, "aside")
-        if result.status != "marked":
-            sheet.cells[row, len(_WHO)] = sheet.cells[row, len(_WHO)]._replace(style="warning")
+def _live_row(gradebook: Gradebook, row: int, result: Result) -> list[Any]:
+    """The total follows a mark that the teacher changes, or types in for a missing student."""
+    marks = Area(row, len(_WHO) + 1, row, len(_WHO) + len(gradebook.questions)).address()
+    total = Formula(
+        f'IF(SUMPRODUCT(1*ISNUMBER({marks}))>0,SUM({marks}),"")', result.total if result.marks else ""
+    )
+    return _row(
+        gradebook, result, result.status if result.status == "marked" else Flagged(result.status), total
+    )
 
 
 def _add_answers(book: Book, gradebook: Gradebook) -> None:
-    marked = [result for result in gradebook.results if result.marks]
-    fields = [text_field("Student", (result.student.name for result in marked))]
+    fields = [text_field("Student")]
     for question in gradebook.questions:
-        fields += [Field(f"{question.label} given"), Field(f"{question.label} exact", 12, "aside number")]
-    rows: list[list[Any]] = []
-    for result in marked:
-        rows.append([result.student.name])
+        fields += [
+            Field(f"{question.label} given", widest=100),
+            Field(f"{question.label} exact", "aside number"),
+        ]
+    rows = []
+    for result in gradebook.handed_in:
+        row: list[Any] = [result.student.called]
         for name, given in result.given.items():
-            rows[-1] += [
-                given if isinstance(given, float | None) else str(given),
-                result.student.answers[name],
-            ]
+            shown = given if given is None or type(given) in (int, float) else str(given)
+            row += [shown if name in result.right or shown is None else Flagged(shown)]
+            row += [result.student.answers[name]]
+        rows.append(row)
     add_listing(book, "Answers", fields, rows)
 
 
 def _add_questions(book: Book, gradebook: Gradebook) -> None:
-    marked = [result for result in gradebook.results if result.marks]
+    handed_in = gradebook.handed_in
     rows = [
         [
             question.label,
             question.text,
             question.marks,
-            question.tolerance,
-            sum(result.marks[question.name] > 0 for result in marked) / len(marked) if marked else None,
+            None if question.kind == VERDICT else question.tolerance,
+            sum(question.name in own.right for own in handed_in) / len(handed_in) if handed_in else None,
         ]
         for question in gradebook.questions
     ]
-    fields = [
-        text_field("Label"),
-        text_field("Question", (question.text for question in gradebook.questions)),
-    ]
-    fields += [
-        Field("Marks"),
-        Field("Tolerance", 13, "result", "0.0%"),
-        Field("Right", 12, "key result", "0%"),
-    ]
+    fields = [text_field("Label"), text_field("Question", 80), Field("Marks")]
+    fields += [Field("Tolerance", "result", "0.0#%"), Field("Right", "key result", "0%")]
     add_listing(book, "Questions", fields, rows)

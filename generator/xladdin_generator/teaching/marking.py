@@ -38,7 +38,7 @@ def mark(folder: StrPath, key: StrPath, output: StrPath | None = None, force: bo
         # Unzipping can leave names that are not valid Unicode.
         name = file.relative_to(folder).as_posix().encode(errors="replace").decode()
         try:
-            returned = read_returned(file)
+            returned = read_returned(file, answer_key.entries)
         except InputError as error:
             problems.append(Problem("unreadable", "", name, str(error)))
             continue
@@ -80,7 +80,7 @@ def _why_foreign(returned: Returned | None) -> str:
     if returned is None:
         return "It holds no exercise sheet."
     if not returned.code:
-        return "Its code was removed. Copy the student's code from the key into any empty cell."
+        return "Its code was removed. Copy the student's code from the key into an empty cell of that sheet."
     return f"Its code, {returned.code}, is not in this key. It belongs to another set."
 
 
@@ -88,14 +88,14 @@ def _mark_student(key: Key, entry: Entry, submissions: list[_Submission]) -> tup
     """Of several files the newest counts, but never an empty one before one with answers."""
     if not submissions:
         return Result(entry, "missing", "", {}, {}), [
-            Problem("missing", entry.name, "", "No file has this student's code.")
+            Problem("missing", entry.called, "", "No file has this student's code.")
         ]
-    submissions.sort(key=lambda own: (bool(own.returned.answers), own.saved, own.file), reverse=True)
+    submissions.sort(key=lambda own: (bool(own.returned.filled), own.saved, own.file), reverse=True)
     result, *others = (_result(key, entry, submission) for submission in submissions)
     problems = [
         Problem(
             "duplicate",
-            entry.name,
+            entry.called,
             other.file,
             f"It would get {other.total:g}. The marks are those of {result.file}, which gets "
             f"{result.total:g}.",
@@ -107,8 +107,9 @@ def _mark_student(key: Key, entry: Entry, submissions: list[_Submission]) -> tup
 
 def _result(key: Key, entry: Entry, submission: _Submission) -> Result:
     given = {question.name: submission.returned.answers.get(question.label) for question in key.questions}
-    marks = {
-        question.name: question.marks * question.accepts(given[question.name], entry.answers[question.name])
-        for question in key.questions
-    }
-    return Result(entry, "marked" if submission.returned.answers else "empty", submission.file, given, marks)
+    right = frozenset(
+        own.name for own in key.questions if own.accepts(given[own.name], entry.answers[own.name])
+    )
+    marks = {question.name: question.marks * (question.name in right) for question in key.questions}
+    status = "marked" if submission.returned.filled else "empty"
+    return Result(entry, status, submission.file, given, marks, right)

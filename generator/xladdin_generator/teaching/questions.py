@@ -1,19 +1,22 @@
-"""What an exercise asks, and whether an answer is right."""
+"""What an exercise asks, and how near an answer must be."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
-from itertools import dropwhile
 from typing import Any, NamedTuple
 
 from xladdin.errors import refuse
 from xladdin.functions.inputs import Domain, Input
-from xladdin.model.verdict import VERDICTS
 from xladdin_generator.scenario.tables import single, table, within
+from xladdin_generator.teaching.spellings import numbers_meant, verdict_meant
+
+# Returned files are read by this heading, the questions' labels and the code. None of them may change.
+ANSWER_HEADING, LABEL, CODE = "Your answer", re.compile(r"Q\d+"), re.compile(r"X\d+-[A-Z2-7]{10}")
 
 NUMBER, CHANCE, VERDICT = KINDS = ("number", "chance", "verdict")
 # The calculator shows a chance to a hundredth of a point, so that much is always near enough.
 CHANCE_TOLERANCE = 1e-4
+# The key has six digits, so a tolerance below this would fail the exact answer.
+_LEAST_TOLERANCE = 5e-6
 
 TOLERANCE = Input("tolerance", "Tolerance", "As a share of the exact answer.", Domain(0, 0.5), 0.05)
 MARKS = Input("marks", "Marks", "For a right answer.", Domain(0, 1000), 1)
@@ -30,14 +33,6 @@ _ASKED = {
     "implied_alpha": (CHANCE, "The implied α on that side"),
     "verdict": (VERDICT, "The verdict, allowing for the ranges: act, think or ignore"),
 }
-_DIGITS = re.compile(r"[^\d<>]*?(-?)\s*((?:\d|[.,]\d)[\d.,'’ ]*)(e[-+]?\d+)?([^\d<>]*)")
-_GROUPED = {
-    ".": re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
-    ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
-}
-_NOT_ACTING = re.compile(r"\b(not|don.t|before you) act\b")
-_LEAD_IN = {"i", "d", "we", "you", "would", "should", "so", "the", "my", "verdict", "answer", "is", "to"}
-_LONGEST_ANSWER = 500
 
 
 class Question(NamedTuple):
@@ -51,14 +46,10 @@ class Question(NamedTuple):
 
     def accepts(self, given: Any, exact: float | str) -> bool:
         if isinstance(exact, str):
-            words = re.findall(r"[a-z]+", _NOT_ACTING.sub(r"\1", str(given).lower()))
-            words = [*dropwhile(_LEAD_IN.__contains__, words)]
-            return words[:1] == [exact] and set(words).intersection(VERDICTS) == {exact}
-        readings = _readings(given)
-        allowed = self.tolerance * abs(exact)
+            return verdict_meant(given) == exact
+        readings = numbers_meant(given, chance=self.kind == CHANCE)
+        allowed = max(self.tolerance, _LEAST_TOLERANCE) * abs(exact)
         if self.kind == CHANCE:
-            # No chance is above 1, so 2.4 is a percentage without its sign.
-            readings = [value / 100 if value > 1 else value for value in readings]
             allowed = max(allowed, CHANCE_TOLERANCE)
         return any(abs(value - exact) <= allowed * (1 + 1e-9) for value in readings)
 
@@ -76,24 +67,3 @@ def questions_for(options: Mapping[str, Any]) -> list[Question]:
         Question(f"Q{number}", name, _ASKED[name][1], _ASKED[name][0], marks[name], tolerance)
         for number, name in enumerate(filter(marks.get, _ASKED), 1)
     ]
-
-
-def _readings(given: Any) -> list[float]:
-    """What a cell can mean as a number. Only text such as 1,234 has two readings, a thousandfold apart."""
-    if type(given) in (int, float):
-        return [given]
-    if not isinstance(given, str) or len(given) > _LONGEST_ANSWER:
-        return []
-    text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", given)).lower()
-    found = _DIGITS.fullmatch(re.split("[=:≈]", text)[-1])
-    if not found:
-        return []
-    sign, digits, exponent, rest = found.groups("")
-    digits = re.sub("['’ ]", "", digits).rstrip(".,")
-    scale = 100 if re.search("%|per ?cent", rest) else 1
-    readings = []
-    for mark, other in ".,", ",.":
-        plain = digits.replace(other, "") if _GROUPED[mark].fullmatch(digits) else digits
-        if other not in plain and plain.count(mark) <= 1:
-            readings.append(float(sign + plain.replace(mark, ".") + exponent) / scale)
-    return readings

@@ -1,46 +1,57 @@
 """Finding the code and the answers in a returned file, also after rows, columns or sheets were added."""
 
 import re
+from collections.abc import Container
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from xladdin.errors import InputError
-from xladdin_generator.tabular.cells import folded
-from xladdin_generator.teaching.handout import ANSWER_HEADING
+from xladdin_generator.teaching.questions import ANSWER_HEADING, CODE, LABEL
 from xladdin_generator.teaching.saved_sheets import Rows, saved_sheets
 
-_CODE = re.compile(r"\bX\d+-[A-Z2-7]{10}\b")
-_LABEL = re.compile(r"q\d+")
-_HEADING = folded(ANSWER_HEADING)
 _MOST_ROWS = 500
+_HEADING = ANSWER_HEADING.upper().split()
+_CODE = re.compile(rf"{CODE.pattern}(?![A-Z0-9])")
 
 
 class Returned(NamedTuple):
     code: str
     """Empty if the file has none."""
     answers: dict[str, Any]
-    """The filled ones, by their question's label."""
+    """By their question's label. A blank one is None."""
+
+    @property
+    def filled(self) -> int:
+        return sum(answer is not None for answer in self.answers.values())
 
 
-def read_returned(path: Path) -> Returned | None:
-    """The exercise sheet that has the most answers, or None if there is no such sheet."""
-    found = [_on_sheet(rows, path.name) for rows in saved_sheets(path, _MOST_ROWS).values()]
-    return max(filter(None, found), key=lambda sheet: len(sheet.answers), default=None)
+def read_returned(path: Path, codes: Container[str]) -> Returned | None:
+    """The exercise sheet, if there is one. Of several, the fullest of those that have one of the `codes`."""
+    found = filter(None, (_on_sheet(rows, path.name) for rows in saved_sheets(path, _MOST_ROWS).values()))
+    best = max(
+        found, key=lambda sheet: (bool(sheet.answers), sheet.code in codes, sheet.filled), default=None
+    )
+    if best and not best.answers:
+        raise InputError("The questions' labels are gone. Put Q1, Q2 and so on back beside the answers.")
+    return best
 
 
 def _on_sheet(rows: Rows, file_name: str) -> Returned | None:
-    words = [[folded(cell) if isinstance(cell, str) else "" for cell in row] for row in rows]
-    top = next((number for number, row in enumerate(words) if _HEADING in row), None)
-    if top is None:
+    texts = [
+        (row, column, cell.strip().upper())
+        for row, cells in enumerate(rows)
+        for column, cell in enumerate(cells)
+        if cell and type(cell) is str
+    ]
+    heading = next(((row, column) for row, column, text in texts if text.split() == _HEADING), None)
+    if heading is None:
         return None
-    column, answers = words[top].index(_HEADING), dict[str, Any]()
-    for row, texts in zip(rows[top + 1 :], words[top + 1 :], strict=True):
-        if (label := next(filter(_LABEL.fullmatch, texts), None)) and column < len(row):
-            answers.setdefault(label.upper(), row[column])
-    if not answers:
-        raise InputError("The questions' labels are gone. Put Q1, Q2 and so on back beside the answers.")
+    (top, column), answers = heading, dict[str, Any]()
+    # Going backwards leaves each row its first label, and each label its first row.
+    labels = {row: text for row, _, text in reversed(texts) if row > top and LABEL.fullmatch(text)}
+    for row, label in labels.items():
+        cell = rows[row][column] if column < len(rows[row]) else ""
+        answers[label] = cell if str(cell).strip() else None
     # The file's name still has the code if the student has typed over it.
-    code = _CODE.search(" ".join([*(str(cell) for row in rows for cell in row if cell), file_name]))
-    return Returned(
-        code[0] if code else "", {label: cell for label, cell in answers.items() if str(cell).strip()}
-    )
+    code = _CODE.search(" ".join([*(text for _, _, text in texts), file_name.upper()]))
+    return Returned(code[0] if code else "", answers)

@@ -16,15 +16,18 @@ _LONGEST_NAME, _LONGEST_STEM = 200, 40
 _COUNT = Input("count", "Number of students", "", Domain(1, MOST_STUDENTS, whole=True))
 # The headers that are understood, the preferred one first.
 _FULL = ("name", "full name", "student name", "student")
+# These may also be a title, so they head only the row that is the header anyway.
+_PLURAL = ("names", "student names", "students")
 _FIRST = ("first name", "given name", "forename")
 _LAST = ("last name", "surname", "family name")
 _ID = (
     *("id", "student id", "student number", "student no", "student nr", "id number", "sis user id"),
     *("email", "email address", "username"),
 )
-# What an export puts among the names.
+# What an export or a paste puts among the names: a count, a line, a code fence.
 _NO_STUDENT = re.compile(
     r"(?:(?:grand )?total|count|number of)(?: students)?\W*\d*(?: students)?|\d+ students|points possible"
+    r"|[-=_* ]{2,}|```\w*"
 )
 
 
@@ -88,7 +91,7 @@ def _entries(path: StrPath) -> list[tuple[int, str, str]]:
         return [keys.index(name) for name in map(_letters, names) if name in keys]
 
     first, last, full, ids = columns(_FIRST)[:1], columns(_LAST)[:1], columns(_FULL)[:1], columns(_ID)
-    named = first + (last or full) if first else full + last
+    named = (first + (last or full) if first else full + last) or columns(_PLURAL)[:1]
     if not named and not ids:
         named = [column for column, key in enumerate(header) if key]
         if len(named) > 1:
@@ -97,7 +100,10 @@ def _entries(path: StrPath) -> list[tuple[int, str, str]]:
                 "with Name, or First name and Last name, and if you like ID."
             )
         # A bare list of names has no header.
-        rows = {0: header} | rows
+        rows = {1: header} | rows
+    else:
+        # Lists that were joined have their header more than once.
+        rows = {row: cells for row, cells in rows.items() if cells != header}
     entries = [
         (
             row,
@@ -106,7 +112,7 @@ def _entries(path: StrPath) -> list[tuple[int, str, str]]:
         )
         for row, cells in rows.items()
     ]
-    return [entry for entry in entries if any(entry[1:]) and not _NO_STUDENT.fullmatch(entry[1].lower())]
+    return [own for own in entries if (text := own[1] or own[2]) and not _NO_STUDENT.fullmatch(text.lower())]
 
 
 def _letters(header: str) -> str:

@@ -1,5 +1,6 @@
 """The cells of a workbook, whichever program saved it last."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice, repeat
 from pathlib import Path
@@ -10,14 +11,14 @@ from zipfile import ZipFile, is_zipfile
 from python_calamine import CalamineWorkbook, SheetTypeEnum
 
 from xladdin.errors import InputError
-from xladdin_generator.tabular.archives import check_archive
-from xladdin_generator.tabular.workbooks import check_extents
 
 Rows = list[list[Any]]
 
 # Room for a calculator and some pictures pasted in.
 _MOST_BYTES = 50_000_000
 _MOST_COLUMNS = 100
+# A cell past column Z or row 99,999.
+_FAR_CELL = re.compile(rb' r="[A-Z](?:[A-Z]|\d{6})')
 _TABLE, _OFFICE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{name}:1.0}}" for name in ("table", "office", "text")
 )
@@ -28,14 +29,18 @@ def saved_sheets(path: Path, most_rows: int) -> dict[str, Rows]:
     try:
         if not path.is_file():
             raise InputError("There is no such file. Check its name and folder.")
-        if path.stat().st_size > _MOST_BYTES:
-            raise InputError(f"It is larger than {_MOST_BYTES // 10**6} MB. Remove what is not needed.")
+        _check_size(path.stat().st_size)
         if is_zipfile(path):
-            check_archive(path, _MOST_BYTES)
             with ZipFile(path) as archive:
+                _check_size(sum(part.file_size for part in archive.infolist()))
                 if "content.xml" in archive.namelist():
                     return _open_document(archive.read("content.xml"), most_rows)
-            check_extents(path)
+                sheets = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+                if any(_FAR_CELL.search(archive.read(name)) for name in sheets):
+                    # It takes pyarrow, which nearly every class can do without.
+                    from xladdin_generator.tabular.workbooks import check_extents
+
+                    check_extents(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         names = [sheet.name for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -50,8 +55,13 @@ def saved_sheets(path: Path, most_rows: int) -> dict[str, Rows]:
     except Exception:
         # A damaged file can fail in zipfile, zlib, the XML parser or calamine, each in its own ways.
         raise InputError(
-            "It is not a workbook, or it is damaged or has a password. Save it as .xlsx."
+            "It is not a workbook, or it is damaged or has a password. Save it as .xlsx; unzip a zip file."
         ) from None
+
+
+def _check_size(size: int) -> None:
+    if size > _MOST_BYTES:
+        raise InputError(f"It holds more than {_MOST_BYTES // 10**6} MB. Remove what is not needed.")
 
 
 def _open_document(content: bytes, most_rows: int) -> dict[str, Rows]:

@@ -1,5 +1,6 @@
 """Round numbers near a scenario's own."""
 
+from functools import lru_cache
 from math import exp, floor, log10, sqrt
 from random import Random
 from statistics import NormalDist, stdev
@@ -41,7 +42,7 @@ class Setting(NamedTuple):
 
     @property
     def se(self) -> float:
-        return (self.sd or stdev(self.data)) / sqrt(len(self.data))
+        return (self.sd or _spread(*self.data)) / sqrt(len(self.data))
 
     def shifted(self, by: float) -> "Setting":
         """With the data moved by the nearest whole number of their steps, which keeps their spread."""
@@ -71,6 +72,12 @@ def setting_near(model: Inputs, ranges: Ranges, random: Random, cost_reach: floa
     scale = sd / stdev(noise) if estimated else sd
     data = [round(scale * value, decimals) for value in noise]
     return Setting(inputs, moved, None if estimated else sd, data, decimals)
+
+
+@lru_cache(4096)
+def _spread(*data: float) -> float:
+    """`stdev` works in fractions, which is slow."""
+    return stdev(data)
 
 
 def _factor(random: Random, reach: float) -> float:
