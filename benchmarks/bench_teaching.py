@@ -1,5 +1,9 @@
-"""A class of 700 through the commands, beside openpyxl merely saving and reading as many files."""
+"""Classes of 70 and 700 through the commands, beside a lecturer's scripts, each run as a process.
 
+Rows without a goal set a command beside less work: openpyxl, already loaded, saving or reading the files.
+"""
+
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,19 +12,39 @@ import openpyxl
 
 from measure import XLADDIN, Row, best_time, process_cost
 
+HERE = Path(__file__).resolve().parent
+
 
 def class_rows(size: int) -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        make = [XLADDIN, "exercises", "paint", "--count", size, "-o", "set", "--force"]
-        seconds, peak = process_cost(make, folder, runs=2)
-        returned = folder / "returned"
-        peer = _hand_in(folder, returned)
-        yield Row(f"xladdin exercises, {size} students", seconds, "openpyxl saving them", peer, None, peak)
+        work = f"xladdin exercises, {size} students"
+        seconds, script, peak = _in_turns(
+            [XLADDIN, "exercises", "paint", "--count", size, "-o", "set"],
+            [sys.executable, HERE / "peer_exercises.py", size, "script"],
+            folder,
+        )
+        yield Row(work, seconds, "a script with openpyxl and quad", script, 2, peak)
+        yield Row(work, seconds, "openpyxl only saving them", _hand_in(folder, folder / "in"), None, peak)
 
-        seconds, peak = process_cost([XLADDIN, "mark", returned, "--key", "set-key.xlsx"], folder, runs=2)
-        peer = best_time(lambda: [*map(_read, returned.iterdir())])
-        yield Row(f"xladdin mark, {size} students", seconds, "openpyxl reading them", peer, 2, peak)
+        work = f"xladdin mark, {size} students"
+        seconds, script, peak = _in_turns(
+            [XLADDIN, "mark", "in", "--key", "set-key.xlsx"],
+            [sys.executable, HERE / "peer_marking.py", "in", "set-key.xlsx", "script.xlsx"],
+            folder,
+        )
+        ours, theirs = (_read(folder / own)[1:] for own in ("set-gradebook.xlsx", "script.xlsx"))
+        assert [row[-3] for row in ours] == [row[-1] for row in theirs] == [9] * size
+        yield Row(work, seconds, "a script with openpyxl", script, 2, peak)
+        reading = best_time(lambda: [*map(_read, (folder / "in").iterdir())])
+        yield Row(work, seconds, "openpyxl only reading them", reading, None, peak)
+
+
+def _in_turns(command: list[object], script: list[object], folder: Path) -> tuple[float, float, int]:
+    """The best time of each, and the command's memory. Taking turns shares out a busy spell."""
+    turns = [[process_cost(own, folder, runs=1) for own in (command, script)] for _ in range(3)]
+    (seconds, peak), (script_seconds, _) = map(min, zip(*turns, strict=True))
+    return seconds, script_seconds, peak
 
 
 def run() -> Iterator[Row]:
@@ -39,7 +63,7 @@ def _hand_in(folder: Path, returned: Path) -> float:
     _, *rows = openpyxl.load_workbook(folder / "set-key.xlsx")["Answers"].values
     book, seconds = openpyxl.load_workbook(folder / "set" / rows[0][3]), 0.0
     for _, _, code, file, *answers in rows:
-        book.active["J3"] = code
+        book.active["J3"] = f"Code {code}"
         for row, answer in enumerate(answers, 9):
             book.active.cell(row, 3, answer)
         seconds += best_time(lambda file=file: book.save(returned / file), budget=0)
