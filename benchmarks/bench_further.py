@@ -12,14 +12,14 @@ from peer import Script
 BAND = {"p_null": (0.2, 0.9)}
 # The function, its own arguments, and how many scenarios the script is timed on.
 WORK: list[tuple[str, dict[str, Any], int]] = [
-    ("alpha_regret", {"alpha": 0.05}, 20),
-    ("implied_cost", {"alpha": 0.05}, 40),
-    ("rescale_alpha", {"alpha": 0.05, "factor": 1.5}, 40),
-    ("sample_value", {"next_se": 0.07}, 20),
-    ("sample_value", {"next_se": 0.07, "s": 0.18}, 20),
-    ("best_sample_size", {"sd": 0.2, "unit_cost": 0.01}, 3),
-    ("tipping_point", {"s": 0.2, "vary": "p_null", "low": 0.2, "high": 0.9}, 20),
-    ("think_chance", {"ranges": BAND}, 20),
+    ("alpha_regret", {"alpha": 0.05}, 100),
+    ("implied_cost", {"alpha": 0.05}, 200),
+    ("rescale_alpha", {"alpha": 0.05, "factor": 1.5}, 200),
+    ("sample_value", {"next_se": 0.07}, 100),
+    ("sample_value", {"next_se": 0.07, "s": 0.18}, 100),
+    ("best_sample_size", {"sd": 0.2, "unit_cost": 0.01}, 10),
+    ("tipping_point", {"s": 0.2, "vary": "p_null", "low": 0.2, "high": 0.9}, 100),
+    ("think_chance", {"ranges": BAND}, 100),
 ]
 
 

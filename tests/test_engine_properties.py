@@ -3,10 +3,10 @@
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pytest import approx
+from pytest import approx, mark
 
 import xladdin
-from support.draws import PARTS, as_columns, in_units, scenarios
+from support.draws import PARTS, as_columns, in_units, random_scenario, scenarios
 
 sides = st.sampled_from(["left", "right"])
 scales = st.floats(-6, 6).map(lambda power: 10**power)
@@ -64,3 +64,21 @@ def test_an_array_call_equals_the_scalar_calls(drawn):
         assert function(**as_columns(listed)).tolist() == (
             alone if name == "verdict" else approx(alone, rel=1e-9)
         )
+
+
+@mark.parametrize("df", [None, 1, 3, 12, 1000])
+@mark.parametrize("prior", ["exponential", "normal", "cauchy"])
+def test_many_scenarios_at_once_equal_each_alone(prior, df):
+    """Many are integrated adaptively, and one alone on a mesh, so each method checks the other."""
+    random = np.random.default_rng(7)
+    listed = [
+        random_scenario(random, wide=index % 3 == 0) | {"prior": prior, "df": df} for index in range(60)
+    ]
+    for function, own, count in (
+        (xladdin.breakeven_s, {}, 60),
+        (xladdin.rescale_alpha, {"alpha": 0.05, "factor": 1.5}, 12),
+        (xladdin.alpha_regret, {"alpha": 0.05}, 8),
+        (xladdin.sample_value, {"s": 1.5, "next_se": 0.8}, 8),
+    ):
+        alone = [function(**own, **inputs) for inputs in listed[:count]]
+        assert function(**own, **as_columns(listed[:count])).tolist() == approx(alone, rel=1e-8, abs=1e-12)

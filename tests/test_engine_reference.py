@@ -119,3 +119,12 @@ def test_bayes_factor_does_not_overflow(z):
     # With a one-sided exponential prior of rate 1, BF10 = Φ(z − 1)/φ(z − 1); here from mpmath.
     exact = mpmath.log(mpmath.ncdf(z - 1) / mpmath.npdf(z - 1))
     assert xladdin.bayes_factor(z, 1, 1, share_right=1, log=True) == approx(float(exact), rel=1e-12)
+
+
+@pytest.mark.parametrize("width", [12.4, 12.4343, 12.43438, 12.5, 13])
+def test_of_two_equally_near_quiet_stretches_the_left_one_counts(width):
+    inputs = {"se": 1, "action_cost": 6.5, "p_null": 0, "decay": 0.087, "prior": "cauchy", "df": 1.2}
+    inputs |= {"loss_quadratic": 0.06, "loss_fixed": 1, "loss_cap": 14, "null_width": width}
+    left, right = xladdin.breakeven_s(**inputs, side=["left", "right"])
+    assert left < right < 0
+    assert [Direct(**inputs).expected_loss(end) for end in (left, right)] == approx([6.5, 6.5], rel=1e-8)

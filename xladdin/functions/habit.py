@@ -9,7 +9,7 @@ from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import OPEN_PROBABILITY, POSITIVE, PROBABILITY, Input
 from xladdin.model.breakeven import breakeven
 from xladdin.model.habit import regret, rescaled_breakeven
-from xladdin.model.lanes import ZERO, Lanes, larger
+from xladdin.model.lanes import FEW, ZERO, Lanes, larger, singly_up_to
 from xladdin.model.posterior import Posterior
 from xladdin.model.problem import SIGNS, problem_from
 
@@ -40,7 +40,8 @@ def alpha_regret(given: Given) -> Lanes:
     side keeps its break-even. What does testing at 5% cost me?
     """
     problem = problem_from(given)
-    return regret(problem, SIGNS[given["side"]], problem.likelihood.critical(given["alpha"]))
+    critical = problem.likelihood.critical(given["alpha"])
+    return singly_up_to(FEW, regret, critical, problem, SIGNS[given["side"]], critical)
 
 
 @declare(
@@ -88,4 +89,6 @@ def rescale_alpha(given: Given) -> Lanes:
     """
     problem = problem_from(given)
     critical = problem.likelihood.critical(given["alpha"])
-    return problem.likelihood.tail(rescaled_breakeven(problem, critical, given["factor"]))
+    return problem.likelihood.tail(
+        singly_up_to(FEW, rescaled_breakeven, critical, problem, critical, given["factor"])
+    )

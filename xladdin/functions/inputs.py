@@ -78,6 +78,8 @@ class Input:
             return value
         if type(value) in (float, int) and self.kind == "number" and self.domain.holds(value):
             return np.float64(value)
+        if type(value) is str and value in self.choices:
+            return self.choices.index(value)
         values, absent = self._as_array(value)
         if required:
             refuse(absent, f"{self.name} is missing. Give {self.allowed}: {self.label.lower()}.")

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from xladdin.model.breakeven import breakeven
-from xladdin.model.lanes import Lanes, larger, like, patch, spread
+from xladdin.model.lanes import Lanes, larger, like, patch, spread, where
 from xladdin.model.problem import left_coefficients, problem_from
 from xladdin.model.quadrature import Array
 
@@ -170,7 +170,7 @@ def is_scale(name: str) -> bool:
 
 def value_at(name: str, fraction: Lanes, low: Lanes, high: Lanes) -> Lanes:
     inside = low * (high / low) ** fraction if is_scale(name) else low + fraction * (high - low)
-    return np.where(fraction < 1, inside, high)[()]
+    return where(fraction < 1, inside, high)
 
 
 def fraction_of(name: str, value: Lanes, low: Lanes, high: Lanes) -> Lanes:

@@ -41,7 +41,7 @@ class Beliefs(NamedTuple):
 
     @classmethod
     def of(cls, problem: Problem, seen: Seen | None = None) -> "Beliefs":
-        log_atom = problem.log_atom() + _log_seen(ZERO, problem.likelihood, seen)
+        log_atom = problem.log_atom() + log_seen(ZERO, problem.likelihood, seen)
         return cls(problem.likelihood, problem.tail, problem.edge, log_atom, problem.pieces(), seen)
 
     def parts(self, z: Lanes) -> Parts:
@@ -87,7 +87,7 @@ class Beliefs(NamedTuple):
 
         def weight(theta: Array, context: Any) -> Array:
             likelihood, seen, *own = context
-            return log_weight(theta, likelihood, *own) + _log_seen(theta, likelihood, seen)
+            return log_weight(theta, likelihood, *own) + log_seen(theta, likelihood, seen)
 
         context = (self.likelihood, self.seen, *arguments)
         return weighted_parts(self.pieces, self.tail, weight, context, marks or [ZERO], width)
@@ -115,7 +115,7 @@ def _gain_between(beliefs: Beliefs, cost: Lanes, log_total: Lanes, low: Lanes, h
     return gain if beliefs.tail.log_polynomial else where(gain != gain, INFINITY, gain)
 
 
-def _log_seen(theta: Lanes, likelihood: Likelihood, seen: Seen | None) -> Lanes:
+def log_seen(theta: Lanes, likelihood: Likelihood, seen: Seen | None) -> Lanes:
     return ZERO if seen is None else likelihood.log_ratio(ZERO, (seen.z - theta) / seen.se)
 
 

@@ -5,7 +5,21 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy import exp, log
 
-from xladdin.model.lanes import INFINITY, ZERO, Lanes, anywhere, larger, like, patch, smaller, where
+from xladdin.model.beliefs import Beliefs, Seen
+from xladdin.model.lanes import (
+    INFINITY,
+    ZERO,
+    Lanes,
+    anywhere,
+    both,
+    larger,
+    like,
+    patch,
+    singly_up_to,
+    smaller,
+    where,
+)
+from xladdin.model.mesh import Mesh
 from xladdin.model.posterior import LOG_NOTHING, Posterior
 from xladdin.model.problem import Problem
 from xladdin.model.roots import Bracket, first_rise, root_or_infinity
@@ -14,6 +28,20 @@ _LOG_LIMIT = np.float64(700)
 # Past its horizon a balance only drifts toward its limit, so a few leaps settle the matter.
 _LEAP = 1e6
 _LAST_LEAP = 1e12
+# Of two quiet stretches this close to equally near 0, the left one counts, so that rounding does not choose.
+TIE = 1e-8
+
+
+class Stakes(NamedTuple):
+    """What acting on an estimate saves and wastes, each times that estimate's chance."""
+
+    log_unit: Lanes
+    saved: Lanes
+    wasted: Lanes
+
+    def log_ratio(self) -> Lanes:
+        ratio = smaller(larger(log(self.saved / self.wasted), -_LOG_LIMIT), _LOG_LIMIT)
+        return where(self.saved > 0, ratio, -_LOG_LIMIT)
 
 
 class Balance(NamedTuple):
@@ -27,11 +55,14 @@ class Balance(NamedTuple):
     cost: Lanes
     covered: tuple[Lanes, ...]
     """For each piece, the part of the cost that its least loss already covers: all or none."""
+    mesh: Mesh | None
+    level: Lanes = ZERO
+    """The log ratio that counts as even."""
 
     @classmethod
-    def of(cls, problem: Problem, beliefs: Any = None) -> "Balance":
-        posterior, cost = Posterior.of(problem) if beliefs is None else beliefs, problem.cost
-        pieces, covered = [], []
+    def of(cls, problem: Problem, seen: Seen | None = None) -> "Balance":
+        posterior = Posterior.of(problem) if seen is None else Beliefs.of(problem, seen)
+        cost, pieces, covered = problem.cost, [], []
         for piece in posterior.pieces:
             covered.append(where(piece.constant >= cost, cost, ZERO))
             # Where acting makes no difference, a heavy piece must not drown the ones that decide.
@@ -40,27 +71,40 @@ class Balance(NamedTuple):
                 piece = piece._replace(log_height=where(idle, -INFINITY, piece.log_height))
             pieces.append(piece)
         log_atom = where(cost > 0, posterior.log_atom, -INFINITY)
-        return cls(posterior._replace(log_atom=log_atom, pieces=tuple(pieces)), cost, tuple(covered))
+        posterior, mesh = posterior._replace(log_atom=log_atom, pieces=tuple(pieces)), None
+        if Mesh.suits(posterior, seen):
+            mesh = Mesh(posterior, seen, covered, lambda loss, share: _split(loss, share, cost))
+        return cls(posterior, cost, tuple(covered), mesh)
 
     def at(self, z: Lanes) -> Lanes:
-        posterior, cost, covered = self
+        if self.mesh and (integrals := self.mesh.integrals(z)):
+            return log(integrals[0] / integrals[1]) - self.level
+        return self.stakes(z).log_ratio() - self.level
+
+    def stakes(self, z: Lanes) -> Stakes:
+        posterior, cost, covered, _, _ = self
         parts = posterior.parts(z)
         top = larger(posterior.log_atom, LOG_NOTHING)
         for log_mass, _ in parts:
             top = larger(top, log_mass)
         saved, wasted = ZERO, cost * exp(posterior.log_atom - top)
         for (log_mass, loss), share in zip(parts, covered, strict=True):
-            mass, gain = exp(log_mass - top), larger(loss, ZERO)
-            saved = saved + mass * larger(gain - share, ZERO)
-            wasted = wasted + mass * (cost - share + (gain - loss))
-        return where(saved > 0, smaller(larger(log(saved / wasted), -_LOG_LIMIT), _LOG_LIMIT), -_LOG_LIMIT)
+            mass, (saving, waste) = exp(log_mass - top), _split(loss, share, cost)
+            saved, wasted = saved + mass * saving, wasted + mass * waste
+        return Stakes(top, saved, wasted)
+
+
+def _split(loss: Lanes, covered: Lanes, cost: Lanes) -> tuple[Lanes, Lanes]:
+    """What acting saves and wastes. Neither is negative, and their difference is `loss` − `cost`."""
+    gain = larger(loss, ZERO)
+    return larger(gain - covered, ZERO), cost - covered + (gain - loss)
 
 
 class Outward(NamedTuple):
     """A walk from z = 0 in one direction, to where acting starts (`seek` 1) or stops (−1) paying."""
 
     balance: Balance
-    direction: float
+    direction: Lanes
     seek: Lanes
     first_stop: Lanes
     horizon: Lanes
@@ -105,7 +149,16 @@ def outward(problem: Problem, balance: Balance, direction: float, seek: Lanes) -
 
 def breakeven(problem: Problem, direction: float) -> Lanes:
     """The break-even on the side of `direction`, counted outward: +∞ if acting never pays, −∞ if always."""
-    balance = Balance.of(problem)
+    return singly_up_to(
+        12 if problem.likelihood.gaussian else 24, _breakeven, problem.cost, problem, direction
+    )
+
+
+def _breakeven(problem: Problem, direction: float) -> Lanes:
+    return breakeven_of(problem, Balance.of(problem), direction)
+
+
+def breakeven_of(problem: Problem, balance: Balance, direction: float) -> Lanes:
     at_zero = balance.at(like(problem.cost, 0.0))
     harmful = problem.side(direction).loss.positive()
     possible = larger(problem.right.loss.ceiling(), problem.left.loss.ceiling()) > problem.cost
@@ -123,17 +176,15 @@ def _leave(problem: Problem, balance: Balance, direction: float, start: Lanes, h
     return root_or_infinity(route, first_rise(route, start, height))
 
 
-def _enter(problem: Problem, balance: Balance, direction: float, at_zero: Lanes) -> tuple[Lanes, Bracket]:
+def _enter(route: Outward, at_zero: Lanes) -> tuple[Lanes, Bracket]:
     """How far from 0 acting stops paying, and a bracket whose high end is quiet."""
-    route = outward(problem, balance, direction, -1.0)
     bracket = first_rise(route, like(at_zero, 0.0), -at_zero)
     return root_or_infinity(route, bracket), bracket
 
 
 def _from_acting(problem: Problem, balance: Balance, direction: float, at_zero: Lanes) -> Lanes:
     """The break-even when acting pays at z = 0, so that any quiet interval lies to one side."""
-    behind, _ = _enter(problem, balance, -direction, at_zero)
-    ahead, inside = _enter(problem, balance, direction, at_zero)
-    return patch(
-        -behind, ahead < behind, _leave, problem, balance, direction, inside.high, -inside.high_height
-    )
+    walks = [(outward(problem, balance, way, -1.0), at_zero) for way in (-direction, direction)]
+    (behind, _), (ahead, inside) = both(_enter, at_zero, *walks)
+    onward = ahead < behind * (1 - direction * TIE)
+    return patch(-behind, onward, _leave, problem, balance, direction, inside.high, -inside.high_height)

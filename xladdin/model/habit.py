@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xladdin.model.beliefs import Beliefs
-from xladdin.model.breakeven import breakeven
+from xladdin.model.breakeven import TIE, Balance, breakeven_of
 from xladdin.model.lanes import INFINITY, ZERO, Lanes, larger, like, patch, smaller, spread, where
 from xladdin.model.losses import Loss
 from xladdin.model.posterior import Posterior
@@ -15,6 +15,10 @@ from xladdin.model.roots import Bracket, root
 
 _NEAR = np.sinh(np.linspace(-4, 4, 41))
 _FAR = np.sinh(np.linspace(-25, 25, 51))
+# Prior odds that keep the evidence at the smallest α, times any factor, within a balance's limits.
+_ODDS = 1e70
+# Farther critical values would overflow. Here the evidence has reached its limit, or leaves no α above 0.
+_FARTHEST = np.float64(1e60)
 
 
 def regret(problem: Problem, direction: float, critical: Lanes) -> Lanes:
@@ -38,7 +42,7 @@ def _quiet_end(problem: Problem, regions: Regions, direction: float) -> Lanes:
     nearest, end = like(problem.cost, np.inf), like(problem.cost, -np.inf)
     for low, high, pays in regions.stretches():
         distance = where(~pays & (low < high), larger(larger(low, -high), ZERO), INFINITY)
-        end = where(distance < nearest, high if direction > 0 else -low, end)
+        end = where(distance < nearest * (1 - TIE), high if direction > 0 else -low, end)
         nearest = smaller(nearest, distance)
     return where(problem.side(direction).loss.positive() | (end == -INFINITY), end, INFINITY)
 
@@ -73,8 +77,11 @@ def rescaled_breakeven(problem: Problem, critical: Lanes, factor: Lanes) -> Lane
     """Where the one-sided Bayes factor against a point null is `factor` times what it is at `critical`."""
     zero, one = like(critical, 0.0), like(critical, 1.0)
     loss = Loss(zero, zero, 2 * one, like(critical, np.inf))
-    even = problem._replace(cost=one, edge=zero, p_null=one, right=Side(one, problem.right.decay, loss))
-    even = even._replace(left=even.right._replace(mass=zero))
-    # With these losses acting pays where the posterior odds pass 1. The masses need not add up.
-    half = (Posterior.of(even).update(critical).log_odds + np.log(factor)) / 2
-    return breakeven(even._replace(p_null=np.exp(half), right=even.right._replace(mass=np.exp(-half))), 1.0)
+    right = Side(one, problem.right.decay, loss)
+    even = problem._replace(
+        cost=one, edge=zero, p_null=_ODDS * one, right=right, left=right._replace(mass=zero)
+    )
+    # With these losses the balance is the log posterior odds. The masses need not add up.
+    balance = Balance.of(even)
+    level = balance.at(smaller(critical, _FARTHEST)) + np.log(factor)
+    return breakeven_of(even, balance._replace(level=level), 1.0)

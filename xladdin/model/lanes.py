@@ -76,6 +76,27 @@ def spread(bundle: Bundle, index: Any) -> Bundle:
     return item
 
 
+def singly_up_to(most: int, function: Callable[..., Lanes], lanes: Lanes, *arguments: Any) -> Lanes:
+    """`function(*arguments)`. Up to `most` lanes are quicker as scalars, one by one."""
+    if type(lanes) is ndarray and lanes.size <= most:
+        return np.array([function(*take(arguments, lane)) for lane in range(lanes.size)])
+    return function(*arguments)
+
+
+def both(function: Callable[..., Any], lanes: Lanes, first: Any, second: Any) -> tuple[Any, Any]:
+    """The tuples `function(*first)` and `function(*second)`. Arrays share the overhead of one call."""
+    if type(lanes) is not ndarray:
+        return function(*first), function(*second)
+
+    def joined(a: Any, b: Any) -> Any:
+        if isinstance(a, tuple):
+            return tuple.__new__(type(a), map(joined, a, b))
+        return a if a is b and type(a) is not ndarray else np.concatenate([like(lanes, a), like(lanes, b)])
+
+    results = function(*joined(first, second))
+    return take(results, slice(lanes.size)), take(results, slice(lanes.size, None))
+
+
 def patch(values: Any, condition: Lanes, function: Callable[..., Any], *arguments: Any) -> Any:
     """`values` (or a tuple of them), with `function(*arguments)` run and put in where `condition` holds."""
     if type(condition) is not ndarray:

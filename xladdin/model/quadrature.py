@@ -16,22 +16,22 @@ Array: TypeAlias = NDArray[np.float64]
 Curve: TypeAlias = Callable[[Array, Array], tuple[Array, Array]]
 
 
-class _Rule(NamedTuple):
+class Rule(NamedTuple):
     nodes: Array
     weights: Array
     """Row 0 integrates. The others give the two highest Legendre coefficients, about the error's root."""
 
     @classmethod
-    def of_order(cls, order: int) -> "_Rule":
+    def of_order(cls, order: int) -> "Rule":
         roots, weights = leggauss(order)
         rows = np.vstack([np.ones(order), legvander(roots, order - 1).T[-2:] * order])
         return cls((roots[:, None] + 1) / 2, rows * weights / 2)
 
 
-_LONG_RULE, _SHORT_RULE = _Rule.of_order(40), _Rule.of_order(12)
+_LONG_RULE, _SHORT_RULE = Rule.of_order(40), Rule.of_order(12)
 # When there are many panels, those that span less than this get the short rule.
 _SHORT_SPAN = 0.7
-_ROUGHNESS = 1e-5
+ROUGHNESS = 1e-5
 _ROUNDING = 1e-13
 _MOST_HALVINGS = 40
 # A curve that is rough in more places than this is at its rounding noise, which no halving removes.
@@ -56,13 +56,13 @@ def integrate(
         sizes = np.abs(sums)
         roughness = sizes[:, 1] + sizes[:, 2]
         done.append((owners, log_unit, sums[:, 0]))
-        if halvings == _MOST_HALVINGS or not np.count_nonzero(roughness > _ROUGHNESS * sizes[:, 0]):
+        if halvings == _MOST_HALVINGS or not np.count_nonzero(roughness > ROUGHNESS * sizes[:, 0]):
             break
         # A panel's error is about roughness²/size, so one that is a small part of its curve may be rougher.
         # The floor leaves alone the panels that are too small to matter.
         top, *wholes = _totals([(own, unit, np.abs(values)) for own, unit, values in done], count)
         unit, whole = np.exp(log_unit - top[owners]), np.array(wholes)[:, owners]
-        rough = (roughness * unit > _ROUGHNESS * np.sqrt((sizes[:, 0] * unit + 1e-16 * whole) * whole)).any(
+        rough = (roughness * unit > ROUGHNESS * np.sqrt((sizes[:, 0] * unit + 1e-16 * whole) * whole)).any(
             axis=0
         )
         # A huge logarithm has rounding errors that no halving removes.
@@ -103,7 +103,7 @@ def _evaluate(curve: Curve, panels: Array) -> tuple[Array, Array]:
     return log_unit, sums
 
 
-def _apply(rule: _Rule, curve: Curve, panels: Array) -> tuple[Array, Array]:
+def _apply(rule: Rule, curve: Curve, panels: Array) -> tuple[Array, Array]:
     begin, span, scale = panels[:3]
     position = rule.nodes * span
     position += begin

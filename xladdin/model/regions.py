@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xladdin.model.beliefs import Beliefs, Seen
+from xladdin.model.beliefs import Seen
 from xladdin.model.breakeven import Balance, Outward, breakeven, outward
 from xladdin.model.lanes import INFINITY, ZERO, Lanes, anywhere, like, patch, smaller, where
 from xladdin.model.problem import Problem
@@ -35,7 +35,7 @@ class Regions(NamedTuple):
 def paying_regions(problem: Problem, seen: Seen | None = None) -> Regions:
     if problem.likelihood.gaussian:
         return _gaussian_regions(problem, seen)
-    balance = Balance.of(problem, None if seen is None else Beliefs.of(problem, seen))
+    balance = Balance.of(problem, seen)
     at_zero = balance.at(like(problem.cost, 0.0))
     left, right = (_crossings(problem, balance, seen, direction, at_zero) for direction in (-1.0, 1.0))
     return Regions((*(-cut for cut in reversed(left)), *right), at_zero > 0, len(left))

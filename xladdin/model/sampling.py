@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xladdin.model.beliefs import Beliefs, Seen
-from xladdin.model.lanes import Lanes, like, spread, take, where
+from xladdin.model.lanes import FEW, Lanes, like, singly_up_to, spread, take, where
 from xladdin.model.problem import Problem
 from xladdin.model.quadrature import Array
 from xladdin.model.regions import paying_regions
@@ -32,6 +32,9 @@ class Outlook(NamedTuple):
 
     def value(self, size: Lanes) -> Lanes:
         """The expected gain from the outcomes that change the decision, at a standard error of 1/√`size`."""
+        return singly_up_to(FEW, Outlook._value, size, self, size)
+
+    def _value(self, size: Lanes) -> Lanes:
         se = size**-0.5
         problem = self.problem.in_units_of(se)
         seen = None if self.seen is None else Seen(self.seen.z / se, self.seen.se / se)
