@@ -16,6 +16,7 @@ from support.draws import PAINT, as_columns, in_units, scenarios
 
 AB_TEST = {"se": 1, "action_cost": 0.2, "p_null": 0.7, "decay": 0.7, "loss_linear": 1, "loss_left_linear": -1}
 WINDOW = PAINT | {"df": 3, "decay": 9, "action_cost": 10}
+SPANS = {"p_null": (0.01, 1), "action_cost": (0.01, 1e5), "decay": (0.02, 20), "df": (1, 50)}
 
 
 def test_worked_values():
@@ -125,6 +126,13 @@ def test_student_rescaling_stays_on_the_rising_branch():
     assert (above_peak, below_trough) == (0, 1)
 
 
+def test_rescaling_a_vanishing_alpha():
+    """So far out a Student Bayes factor is back at 1, so the new one is the factor itself."""
+    alpha = xladdin.rescale_alpha(1e-280, 1.2, se=1, decay=0.5, df=1)
+    direct = Direct(se=1, p_null=0.5, decay=0.5, share_right=1, df=1)
+    assert np.exp(direct.log_odds(direct.noise.isf(alpha))) == approx(1.2, rel=1e-8)
+
+
 @settings(max_examples=12)
 @given(st.lists(scenarios().filter(lambda inputs: inputs["prior"] != "cauchy"), min_size=2, max_size=5))
 def test_arrays_equal_scalars_in_any_units(listed):
@@ -153,6 +161,34 @@ def test_at_a_tipping_point_the_expected_loss_equals_the_cost(vary, low, high, d
     inputs = PAINT | {"df": df}
     at_flip = inputs | {vary: xladdin.tipping_point(0.2, vary, low, high, **inputs)}
     assert Direct(**at_flip).expected_loss(0.2) == approx(at_flip["action_cost"], rel=1e-8)
+
+
+@settings(max_examples=40)
+@given(scenarios(), st.sampled_from(sorted(SPANS)), st.floats(-8, 8))
+def test_the_decision_flips_at_a_tipping_point(inputs, vary, s):
+    low, high = SPANS[vary]
+    flip = xladdin.tipping_point(s, vary, low, high, **inputs)
+    assume(low * 1.01 < flip < high / 1.01)
+    around = inputs | {vary: flip * np.array([1 - 1e-7, 1 + 1e-7])}
+    acts = (s > xladdin.breakeven_s(**around)) | (s < xladdin.breakeven_s(**around, side="left"))
+    assert acts[0] != acts[1]
+
+
+def test_a_tipping_point_close_to_an_end_keeps_its_digits():
+    inputs = PAINT | {"action_cost": xladdin.tipping_point(0.01, "action_cost", 0, 1e6, **PAINT)}
+    assert inputs["action_cost"] == approx(Direct(**PAINT).expected_loss(0.01), rel=1e-9)
+    p_null = xladdin.tipping_point(0.7, "p_null", 0, 1, **PAINT)
+    assert Direct(**PAINT | {"p_null": p_null}).expected_loss(0.7) == approx(3, rel=1e-6)
+
+
+def test_varying_df_needs_no_stated_df():
+    # Here the flip comes from a window that opens short of s, so the expected loss at s does not show it.
+    inputs = {"se": 1, "action_cost": 10.2, "p_null": 0, "decay": 0.96, "share_right": 0, "loss_quadratic": 1}
+    inputs |= {"loss_left_linear": 4.1}
+    flip = xladdin.tipping_point(-11, "df", 1, 50, **inputs)
+    estimates = np.linspace(-11, -2, 91)
+    peaks = [max(map(Direct(**inputs, df=flip * k).expected_loss, estimates)) for k in (0.99, 1.01)]
+    assert peaks[0] < 10.2 < peaks[1]
 
 
 def test_no_tipping_point_is_infinite():

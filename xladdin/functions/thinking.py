@@ -1,14 +1,12 @@
 """How often the verdict is to think, and what would settle it."""
 
-import numpy as np
-
 from xladdin.errors import refuse
 from xladdin.functions.decisions import MODEL, RULE_CHECKS, RULE_EXAMPLE, RULE_REQUIRED
 from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import MODEL_INPUTS, RANGES, Input, S
 from xladdin.functions.ranges import RANGED_INPUTS, check_corner, check_ranges, unmirror
 from xladdin.model.band import band_end, fraction_of
-from xladdin.model.lanes import ZERO, Lanes, larger, where
+from xladdin.model.lanes import ONE, ZERO, Lanes, given_or, larger, smaller
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS
 from xladdin.model.tipping import tipping_value
@@ -79,4 +77,4 @@ def tipping_point(given: Given) -> Lanes:
     for end in low, high:
         check_corner(given, {name: end})
     stated = fraction_of(name, given[name], low, high)
-    return tipping_value(given, name, low, high, np.clip(where(np.isnan(stated), ZERO, stated), 0, 1))
+    return tipping_value(given, name, low, high, smaller(larger(given_or(stated, ZERO), ZERO), ONE))

@@ -88,8 +88,13 @@ def _climb(route: Route, state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, 
     return (middle_height > 0) | ~hopeful, (low, low_height, middle, middle_height, high, high_height)
 
 
-def root(height: Callable[[Any, Lanes], Lanes], context: Any, bracket: Bracket) -> Lanes:
-    """The zero of `height(context, x)` in a finite bracket, to about 1e-10, for a curve of unit scale."""
+def root(
+    height: Callable[[Any, Lanes], Lanes], context: Any, bracket: Bracket, fraction: bool = False
+) -> Lanes:
+    """The zero of `height(context, x)` in a finite bracket, to about 1e-10, for a curve of unit scale.
+
+    If x is a `fraction` of a range, the scale is unknown and can shrink toward either end.
+    """
 
     def step(context: Any, state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, ...]]:
         x, low, high, last, last_y, older, older_y, last_move, older_move, steps = state
@@ -104,8 +109,14 @@ def root(height: Callable[[Any, Lanes], Lanes], context: Any, bracket: Bracket) 
         trusted = (guess >= low) & (guess <= high) & (move < 0.5 * older_move)
         guess = patch(guess, ~trusted, _middle, low, high)
         move = abs(guess - x)
-        converged = trusted & (move * last_move * older_move < 1e-9) & (move < 1e-5) & (last_move < 1e-2)
-        done = converged | (high - low < 1e-12 + 1e-14 * abs(high)) | (steps > _MOST_STEPS)
+        unit = 1e-4 * smaller(x, 1 - x) + 1e-12 if fraction else 1.0
+        converged = trusted & (move < 1e-5 * unit) & (last_move < 1e-2 * unit)
+        converged &= move * last_move * older_move < 1e-9 * unit**3
+        done = (
+            converged
+            | (high - low < (1e-6 * unit if fraction else 1e-12) + 1e-14 * abs(high))
+            | (steps > _MOST_STEPS)
+        )
         return done, (guess, low, high, x, y, last, last_y, move, last_move, steps + 1)
 
     low, low_height, high, high_height = bracket

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xladdin.model.band import eagerness, null_is_harmless, value_at
-from xladdin.model.breakeven import Balance, breakeven
+from xladdin.model.breakeven import Balance, Stakes, breakeven
 from xladdin.model.lanes import INFINITY, Lanes, larger, like, patch, smaller, spread, where
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS, Problem, problem_from
@@ -25,6 +25,10 @@ class _Line(NamedTuple):
     high: Lanes
     sense: Lanes
 
+    @property
+    def gaussian(self) -> bool:
+        return self.name != "df" and likelihood_for(self.given["df"]).gaussian
+
     def value(self, fraction: Lanes) -> Lanes:
         return value_at(self.name, fraction, self.low, self.high)
 
@@ -33,11 +37,15 @@ class _Line(NamedTuple):
         problem, z = self._at(fraction)
         return self.sense * Balance.of(problem).at(z)
 
+    def stakes(self, fraction: Lanes) -> Stakes:
+        problem, z = self._at(fraction)
+        return Balance.of(problem).stakes(z)
+
     def margin(self, fraction: Lanes) -> Lanes:
         """Positive where the decision is to act, as it still is beyond a Student window."""
-        problem, z = self._at(fraction)
-        if problem.likelihood.gaussian:
+        if self.gaussian:
             return self.balance(fraction)
+        problem, z = self._at(fraction)
         acts_at_zero = Balance.of(problem).at(like(z, 0.0)) > 0
         beyond = like(z, -_CLEAR)
         for sign in SIGNS.values():
@@ -57,22 +65,28 @@ def tipping_value(given: dict[str, Any], name: str, low: Lanes, high: Lanes, sta
     """The flip from `low` to `high` that is nearest to the fraction `stated`; infinite if there is none."""
     line = _Line(given, name, low, high, like(low, 1.0))
     monotone = null_is_harmless(given, {}) if name == "p_null" else np.bool_(eagerness(name))
-    cell = patch((low, low, low, low), monotone, _whole_range, line)
-    start, before, end, after = patch(cell, ~monotone, _nearest_cell, line, stated)
+    cell = patch((low,) * 5, monotone, _whole_range, line)
+    start, before, end, after, guess = patch(cell, ~monotone, _nearest_cell, line, stated)
     sense = where(after > 0, 1.0, -1.0)
     bracket = Bracket(start, sense * before, end, sense * after)
     return patch(
-        like(low, INFINITY), (before > 0) != (after > 0), _refined, line._replace(sense=sense), bracket
+        like(low, INFINITY), (before > 0) != (after > 0), _refined, line._replace(sense=sense), bracket, guess
     )
 
 
 def _whole_range(line: _Line) -> tuple[Lanes, ...]:
+    """The ends and their margins, and a guess at the flip that is NaN if there is no good one."""
     start, end = like(line.low, 0.0), like(line.low, 1.0)
-    return start, line.margin(start), end, line.margin(end)
+    if not line.gaussian:
+        return start, line.margin(start), end, line.margin(end), end * np.nan
+    # The gain is straight in a cost, a chance or an uncapped loss, so its chord mostly finds the flip.
+    first, last = line.stakes(start), line.stakes(end)
+    slant = (last.saved - last.wasted) / (first.wasted - first.saved) * np.exp(last.log_unit - first.log_unit)
+    return start, first.log_ratio(), end, last.log_ratio(), 1 / (1 + slant)
 
 
 def _nearest_cell(line: _Line, stated: Lanes) -> tuple[Lanes, ...]:
-    """The ends and their margins of the grid's cell that holds the nearest flip, if any does."""
+    """The same for the grid's cell that holds the nearest flip, if any does."""
     count = np.size(stated)
     margins = spread(line, np.tile(np.arange(count), _GRID.size)).margin(np.repeat(_GRID, count))
     margins = margins.reshape(_GRID.size, count)
@@ -81,13 +95,14 @@ def _nearest_cell(line: _Line, stated: Lanes) -> tuple[Lanes, ...]:
         np.where((margins[1:] > 0) != (margins[:-1] > 0), distance, np.inf).argmin(axis=0),
         np.arange(count),
     )
-    ends = _GRID[cell], margins[cell, lanes], _GRID[cell + 1], margins[cell + 1, lanes]
+    ends = _GRID[cell], margins[cell, lanes], _GRID[cell + 1], margins[cell + 1, lanes], lanes * np.nan
     return tuple(values.reshape(np.shape(stated))[()] for values in ends)
 
 
-def _refined(line: _Line, bracket: Bracket) -> Lanes:
+def _refined(line: _Line, bracket: Bracket, guess: Lanes) -> Lanes:
+    miss = patch(guess, guess == guess, _Line.balance, line, guess)
     # The balance is far cheaper, and has the same zero unless a window has closed before `s`.
-    fraction = root(_Line.balance, line, bracket)
-    if not likelihood_for(line.given["df"]).gaussian:
-        fraction = patch(fraction, abs(line.margin(fraction)) > 1e-7, root, _Line.margin, line, bracket)
+    fraction = patch(guess, ~(abs(miss) < 1e-12), root, _Line.balance, line, bracket, True)
+    if not line.gaussian:
+        fraction = patch(fraction, abs(line.margin(fraction)) > 1e-7, root, _Line.margin, line, bracket, True)
     return line.value(fraction)
