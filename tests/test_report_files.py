@@ -9,9 +9,11 @@ from pathlib import Path
 from zipfile import ZipFile
 
 import openpyxl
+import pandas as pd
 import pytest
 
 from support.workbooks import assert_sound
+from xladdin import InputError
 from xladdin_generator import new, report
 from xladdin_generator.cli import main
 from xladdin_generator.reports import output
@@ -77,6 +79,28 @@ def test_the_workbook(calc, capsys):
     figures = {row[0]: row[2] for row in calc.sheet("Report")}
     assert [figures[name] for name in ("Act", "No verdict", "Read", "Used", "Left out")] == [6, 1, 22, 21, 1]
     assert [25, "weight", "oops", "It is not a number."] in calc.sheet("Left out")
+
+
+def test_a_merged_label_stands_in_each_of_its_rows():
+    frame = pd.DataFrame({"line": list("AAAABB"), "month": [1, 1, 2, 2, 1, 1], "id": range(6)})
+    frame.assign(weight=500 + frame.id).set_index(list(frame)).to_excel("merged.xlsx")
+    rows = report("merged.xlsx", "fill-weights").rows
+    assert {(row["line"], row["month"]): row["mean"] for row in rows} == {
+        ("A", "1"): 500.5,
+        ("A", "2"): 502.5,
+        ("B", "1"): 504.5,
+    }
+
+
+def test_joined_files_must_share_their_columns():
+    first = "line,month,weight\nA,May,500\n"
+    Path("data.csv").write_text(f"{first}\ufeffLine,month,Weight\nA,May,502\n", "utf-8")
+    result = report("data.csv", "fill-weights")
+    assert [row["mean"] for row in result.rows] == [501]
+    assert [*map(str, result.omissions)] == ["Row 3 repeats the header, and was left out."]
+    Path("data.csv").write_text(f"{first}line,weight,month\nA,502,5\n")
+    with pytest.raises(InputError, match="Row 3 is a second header"):
+        report("data.csv", "fill-weights")
 
 
 def test_a_report_with_no_verdict_at_all_is_still_written():

@@ -1,5 +1,7 @@
 """Reports on each kind of data. Estimates are held against scipy.stats, verdicts against the functions."""
 
+from decimal import Decimal
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,6 +89,48 @@ def test_groups_by_several_columns_match_pandas():
     found = run(frame, value="x", by=list("abc"), target=0, sd=1).rows
     means = frame.groupby(list("abc")).x.mean().to_dict()
     assert {tuple(int(row[name]) for name in "abc"): row["s"] for row in found} == pytest.approx(means)
+
+
+@pytest.mark.parametrize(
+    "kind", ["float16", "float32", "Float32", "float32[pyarrow]", "Sparse[float32]", "category"]
+)
+def test_narrow_floats_are_labels_without_noise(kind):
+    labels = pd.Series([0.1, 2.7, -0.0, None], dtype="float32").astype(kind)
+    assert set(by_group(run({"g": labels, "x": 10.5}, **MEASURED))) == {"0.1", "2.7", "0", ""}
+    assert set(by_group(run({"g": labels, "s": 1, "se": 1}, by="g"))) == {"0.1", "2.7", "0", ""}
+
+
+@pytest.mark.parametrize(
+    ("label", "kind", "text"),
+    [
+        (pd.Timestamp("2024-01-31"), "date32[pyarrow]", "2024-01-31"),
+        (pd.Timestamp("2024-01-31"), "category", "2024-01-31"),
+        (True, "bool[pyarrow]", "TRUE"),
+        ("007", "string[pyarrow]", "007"),
+        (7, "category", "7"),
+        (7, "Int8", "7"),
+        (7, "int64[pyarrow]", "7"),
+        (2**60 + 1, "Int64", "1152921504606846977"),
+    ],
+)
+def test_labels_of_other_types_and_a_missing_one(label, kind, text):
+    labels = pd.Series([label, None], dtype=object).astype(kind)
+    assert set(by_group(run({"g": labels, "x": 10.5}, **MEASURED))) == {text, ""}
+
+
+def test_a_series_an_unnamed_index_and_columns_in_levels(samples):
+    frame = pd.DataFrame(long(samples))
+    series, expected = frame.set_index("g").x, {name: own.mean() - 10 for name, own in samples.items()}
+    for result in (
+        report(series, {"model": MODEL, "data": MEASURED}),
+        run(series.rename_axis(None), **MEASURED | {"by": "index"}),
+        run(frame.groupby("g").agg({"x": ["mean", "sem"]}), s="x mean", se="x sem", by="g", target=10),
+    ):
+        assert {name: row["s"] for name, row in by_group(result).items()} == pytest.approx(expected)
+
+
+def test_a_decimal_is_a_number_whatever_the_mark():
+    assert run({"x": [Decimal("10.125")]}, value="x", target=10, decimal=",").rows[0]["s"] == 0.125
 
 
 def test_odd_groups_stay_with_their_reasons():

@@ -24,9 +24,10 @@ CLEAN = "line,net weight\nCafé,1.5\n007,1234.25\n1E5,-3\n"
 def read(path, **options):
     table = open_table(path, ["line", "net weight"], **options)
     reader, rows = NumberReader(None, table.separator), []
-    for batch in table.batches([table.position("line"), table.position("net weight")]):
-        (numbers,) = reader.read(batch.columns[1:], batch.rows)
-        rows += zip(texts(batch.columns[0]).to_pylist(), numbers.values.tolist(), strict=True)
+    line, weight = positions = table.position("line"), table.position("net weight")
+    for batch in table.batches(positions):
+        (numbers,) = reader.read([batch.columns[weight]], batch.rows)
+        rows += zip(texts(batch.columns[line]).to_pylist(), numbers.values.tolist(), strict=True)
     return rows
 
 
@@ -112,7 +113,13 @@ def test_numbers_with_any_marks(values, marks):
 
 @pytest.mark.parametrize(
     ("cells", "separator"),
-    [(["1,234", "12"], ","), (["1,234"], ";"), (["1.234"], ";"), (["74.030"] * 9 + ["74,5"], ",")],
+    [
+        (["1,234", "12"], ","),
+        (["1,234"], ";"),
+        (["1.234"], ";"),
+        (["1.234", "987"], "\t"),
+        (["74.030"] * 9 + ["74,5"], ","),
+    ],
 )
 def test_an_ambiguous_number_names_its_row_and_the_setting(cells, separator):
     with pytest.raises(InputError, match=f"Row 2 has '{cells[0]}', which is ambiguous.*decimal = "):
@@ -124,6 +131,14 @@ def test_the_setting_or_other_cells_resolve_it():
     assert numbers(["1,234", "0,5"]) == [1.234, 0.5]
     assert numbers(["1,234", "1,234,567"]) == [1234, 1234567]
     assert numbers(["1.234", "5%", "−2e3"]) == [1.234, 0.05, -2000]
+
+
+def test_a_point_in_a_tab_separated_file_is_otherwise_decimal():
+    assert numbers(["74.030", "74"], separator="\t") == [74.03, 74]
+
+
+def test_negative_amounts():
+    assert numbers(["-$3.50", "$-1", "($2.25)", "(4 €)", "−7"]) == [-3.5, -1, -2.25, -4, -7]
 
 
 def test_text_is_no_number():
@@ -175,6 +190,13 @@ def test_workbooks_too_large_to_hold_are_refused(tmp_path):
         ("data.csv", "line,net weight,net weight\n", "2 columns are called"),
         ("data.csv", "line,net weight\na,1\nb,74,03\n", "Row 3 has 3 cells"),
         ("data.csv", 'line,net weight,note\na,1,"oops\nb,2,\n', "Row 2 has a cell that does not end"),
+        (
+            "data.csv",
+            'line,net weight,note\na,1,"oops\nb,2,\nc,3,"ok"\n',
+            "Row 2 has a cell that does not end",
+        ),
+        ("data.csv", 'line,net weight,note\na,1,ok\nb,2,"\nc,3,"\n', "Row 3 has a cell that does not end"),
+        ("data.csv", "line,net weight\na,1\nline,net weight,note\nb,2,\n", "Row 3 has 3 cells"),
         ("data.csv", "PK\3\4\0\0", "not plain text"),
         ("data.xlsx", CLEAN, "not an .xlsx"),
         ("data.xls", CLEAN, "Save it as .xlsx"),

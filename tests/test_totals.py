@@ -2,18 +2,21 @@
 
 import csv
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from xladdin import InputError
 from xladdin_generator import report
 from xladdin_generator.tabular import delimited, frames, workbooks
 
 MODEL = {"action_cost": 200, "p_null": 0.8, "decay": 10, "loss_linear": 10_000}
 HEADER = ["day", "line", "checked", "faulty"]
 A, B = ([[f"day {day}", line, 50, day] for day in range(1, 6)] for line in "AB")
+FOOT = {"Min": (50, 1), "Median": (50, 3), "Mean": (50, 3), "SD": (0, 1.49), "Count": (10, 10)}
 
 
 @pytest.fixture(params=["csv", "xlsx", "frame"])
@@ -50,6 +53,11 @@ def counted(source, **data):
         [*A, *B, ["Total in March", None, 500, 30], ["Average", None, 50, 3], ["Max", None, 50, 5]],
         [*A, *B, ["Summe", None, 500, 30]],
         [*A, *B, [None, None, 500, 30]],
+        [*A, *B, ["All", "All", 500, 30]],
+        [*A, *B, ["Total", None, None, None]],
+        [*A, *B, ["Total", "A", 250, 15], ["Total", "B", 250, 15], ["Total", None, 500, 30]],
+        [*A, [None, "A", 250, 15], *B, [None, "B", 250, 15]],
+        [*A, *B, *([name, None, *own] for name, own in FOOT.items())],
     ],
 )
 @pytest.mark.parametrize(("by", "expected"), [([], [(500, 30)]), (["line"], [(250, 15)] * 2)])
@@ -83,9 +91,59 @@ def test_a_labelled_last_row_that_equals_the_sum_by_chance_stays(judge, sizes, c
     assert sorted(row["count"] for row in judge(rows, by="day", size=size).rows) == sorted(counts)
 
 
-def test_a_supplier_called_total_can_be_kept(judge):
-    result = judge([*A, ["day 1", "Total", 50, 4]], by="line", keep_totals=True)
-    assert {row["line"]: row["count"] for row in result.rows} == {"A": 15, "Total": 4}
+@pytest.mark.parametrize("name", ["Total", "Average", "Mean", "Total Energies", "Max", "All"])
+@pytest.mark.parametrize("counts", [[4], [4, 3, 0]])
+@pytest.mark.parametrize("footer", [False, True])
+def test_a_last_group_with_the_name_of_a_summary_stays(judge, name, counts, footer):
+    rows = [*A, *B, *(["day 1", name, 50, count] for count in counts)]
+    total = [[None, "Total", 50 * len(rows), 30 + sum(counts)]] * footer
+    result = judge(rows + total, by="line")
+    assert {row["line"]: row["count"] for row in result.rows} == {"A": 15, "B": 15, name: sum(counts)}
+    assert result.rows_left_out == footer
+
+
+@pytest.mark.parametrize(
+    "last",
+    [["all", "Total", 450, 31], ["day 1", "Average", 50, 3], [None, "Mean", 50, 4], ["x", "Total:", 50, 1]],
+)
+def test_what_the_figures_leave_open_needs_the_setting(judge, last):
+    with pytest.raises(
+        InputError, match=f"'{last[1]}'. is ambiguous.*keep_totals = false.*keep_totals = true"
+    ):
+        judge([*A, *B, last], by="line")
+    assert [judge([*A, *B, last], by="line", keep_totals=keep).rows_used for keep in (False, True)] == [
+        10,
+        11,
+    ]
+
+
+def test_a_word_that_names_no_group_is_pointed_out_when_it_counts(judge):
+    (remark,) = judge([*A, ["Average", "A", 50, 5]]).remarks
+    assert "('Average') was counted as data" in remark
+
+
+@pytest.mark.parametrize(("separator", "total"), [(",", '"1,500"'), (";", "1.500")])
+def test_a_totals_thousands_raise_no_question(tmp_path, separator, total):
+    lines = [("line", "checked", "faulty"), *[("A", "500", "3")] * 3, ("Total", total, "9")]
+    (tmp_path / "data.csv").write_text("\n".join(map(separator.join, lines)))
+    assert counted(tmp_path / "data.csv").rows[0]["n"] == 1500
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 10**6), st.sampled_from(["sum", "mean"]), st.booleans())
+def test_pandas_own_summaries_of_measurements_are_left_out(seed, statistic, by_line):
+    weights = np.random.default_rng(seed).normal(500, 2, 18).round(1)
+    frame = pd.DataFrame({"line": np.repeat(list("ABC"), 6), "can": [*range(6)] * 3, "x": weights})
+    word = {"sum": "Total", "mean": "Average"}[statistic]
+    parts = [own for _, own in frame.groupby("line")] if by_line else [frame]
+    rows = [
+        row for own in parts for row in (*own.to_numpy(), [own.line.iloc[-1], word, own.x.agg(statistic)])
+    ]
+    data = {"value": "x", "by": "line", "target": 500}
+    found = report(pd.DataFrame(rows, columns=frame.columns), {"model": MODEL, "data": data}).rows
+    assert {row["line"]: row["mean"] for row in found} == pytest.approx(
+        frame.groupby("line").x.mean().to_dict()
+    )
 
 
 def test_totals_are_found_whichever_batch_they_fall_in(judge, monkeypatch):

@@ -1,7 +1,7 @@
 """A progress line for long jobs, shown only to a person at a terminal."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from time import monotonic
 from typing import TypeVar
 
@@ -11,15 +11,21 @@ _BAR_WIDTH = 24
 _SECONDS_BETWEEN_DRAWS = 0.1
 
 
-def progress(items: Iterable[Item], label: str, total: int) -> Iterator[Item]:
-    """Yield the `total` items, counting them on stderr. The line is wiped when the loop ends."""
+def progress(
+    items: Iterable[Item], label: str, total: int, share: Callable[[Item], float] | None = None
+) -> Iterator[Item]:
+    """Yield the items, counting up to `total` on stderr. The line is wiped when the loop ends.
+
+    Each item counts as one, unless `share` says how much of the total it reaches.
+    """
     if sys.stderr is None or not sys.stderr.isatty():
         yield from items
         return
     line, next_draw = "", 0.0
     try:
-        for done, item in enumerate(items):
+        for count, item in enumerate(items):
             if monotonic() >= next_draw:
+                done = int(total * share(item)) if share else count
                 filled = "#" * (_BAR_WIDTH * done // max(total, done, 1))
                 line = f"{label} [{filled:.<{_BAR_WIDTH}}] {done:,} of {total:,}"
                 _draw(line)

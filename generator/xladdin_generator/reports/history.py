@@ -51,7 +51,7 @@ def fit_history(data: Any, scenario: ScenarioSource | None = None) -> History:
     """
     source = locate(data)
     loaded = load_report_scenario(scenario or source.own_scenario() or {})
-    totals, rows = read_estimates(source, loaded)
+    tally, rows = read_estimates(source, loaded)
     s, se, df = (rows.figures[name] for name in ("s", "se", "df"))
     rows.block(~(se > 0) | (df < 1), "An estimate needs an se above 0 and a df of at least 1.")
     used = np.flatnonzero(rows.usable)
@@ -59,7 +59,7 @@ def fit_history(data: Any, scenario: ScenarioSource | None = None) -> History:
     inputs = some_rows({name: own for name, own in row_inputs(rows, loaded).items() if name in taken}, used)
     evidence = count_bayes_factor if loaded.data.is_binomial else bayes_factor
     notes = list(dict.fromkeys(sentence for sentences in rows.notes.values() for sentence in sentences))
-    notes += [str(own) for own in totals.omissions.listed() if own.fault == Fault.TOTAL]
+    notes += [str(own) for own in tally.omissions.listed() if own.fault == Fault.TOTAL] + tally.remarks
     with within(source.path or source.name):
         try:
             check_history(s[used], se[used])

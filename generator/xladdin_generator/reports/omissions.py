@@ -24,6 +24,7 @@ class Fault(StrEnum):
     ABOVE_SIZE = "is above the size"
     NOT_YES_NO = "is neither 0 nor 1, and [data] names no size"
     TOTAL = "marks a row of totals"
+    HEADER = "repeats the header"
 
 
 class Omission(NamedTuple):
@@ -35,6 +36,8 @@ class Omission(NamedTuple):
     def __str__(self) -> str:
         if self.fault == Fault.TOTAL:
             return f"Row {self.place} holds totals, and was left out."
+        if self.fault == Fault.HEADER:
+            return f"Row {self.row} {self.fault}, and was left out."
         return f"{self.column} {self.fault} in row {self.place}."
 
     @property
@@ -71,10 +74,11 @@ class Omissions:
             if wanted := min(count, _EXAMPLES - len(run.examples)):
                 run.examples += described(places[start : start + wanted])
 
-    def add_total(self, row: int, cell: str) -> None:
-        """Such a row belongs to no group."""
-        if len(listed := self._listed.setdefault(Fault.TOTAL, [])) < MOST_LISTED:
-            listed.append(Omission(row, "", cell, Fault.TOTAL.value))
+    def add_rows(self, fault: Fault, cells: dict[int, str]) -> None:
+        """Rows that belong to no group, each with the cell that gives it away."""
+        self._listed[fault] = [
+            Omission(row, "", cells[row], fault.value) for row in sorted(cells)[:MOST_LISTED]
+        ]
 
     def listed(self) -> list[Omission]:
         """The first few of each fault, so that many empty cells cannot hide one typing error."""

@@ -35,23 +35,23 @@ def report(
         )
     loaded = load_report_scenario(scenario, changes)
     path = None if output is None else report_path(Path(output), source.path, force)
-    totals, rows = read_estimates(source, loaded)
+    tally, rows = read_estimates(source, loaded)
     if path:
         check_room(path, len(rows.labels))
     with within(loaded.source):
-        table = ranked_table(rows, assess(rows, loaded), totals.groups.names, loaded.words)
+        table = ranked_table(rows, assess(rows, loaded), tally.groups.names, loaded.words)
     result = Report(
         loaded,
-        source.described(totals.sheet),
+        source.described(tally.sheet),
         rows.method,
         rows.are_rates,
-        list(table)[: len(totals.groups.names)],
+        list(table)[: len(tally.groups.names)],
         table,
-        totals.rows_read,
-        totals.rows_used,
-        totals.omissions.listed(),
-        totals.groups.remarks(),
-        [role for role in totals.constants if role not in ("n", "s", "se", "df")],
+        tally.rows_read,
+        tally.rows_used,
+        tally.omissions.listed(),
+        tally.remarks + tally.groups.remarks(),
+        [role for role in tally.constants if role not in ("n", "s", "se", "df")],
     )
     if path:
         write_report(result, path)

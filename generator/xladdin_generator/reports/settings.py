@@ -47,7 +47,7 @@ class DataSettings:
     shortfall: bool = False
     sd: str | float | None = None
     pooled: bool = False
-    keep_totals: bool = False
+    keep_totals: bool | None = None
     sheet: str | None = None
     decimal: str | None = None
     encoding: str | None = None

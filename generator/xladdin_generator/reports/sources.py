@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 from xladdin.errors import InputError
 from xladdin_generator.files import StrPath
 from xladdin_generator.reports.estimates import Estimates, estimate
+from xladdin_generator.reports.reading import read_tally
 from xladdin_generator.reports.settings import ReportScenario
-from xladdin_generator.reports.tally import Tally, tally
+from xladdin_generator.reports.tally import Tally
 from xladdin_generator.scenario.tables import within
 from xladdin_generator.templates import is_sample, sample_data
 
@@ -51,8 +52,8 @@ def locate(data: Any) -> Data:
 
 def read_estimates(data: Data, scenario: ReportScenario) -> tuple[Tally, Estimates]:
     with within(data.path or data.name):
-        totals = tally(data.content, scenario)
-        if not totals.rows_used:
-            examples = " ".join(map(str, totals.omissions.listed()[:3]))
+        tally = read_tally(data.content, scenario)
+        if not tally.rows_used:
+            examples = " ".join(map(str, tally.omissions.listed()[:3]))
             raise InputError(f"No row can be used. {examples} Check the columns named under [data].")
-        return totals, estimate(totals, scenario)
+        return tally, estimate(tally, scenario)

@@ -1,27 +1,20 @@
-"""One pass over the data, which keeps a few numbers for each group."""
+"""The few numbers that are kept for each group as its rows go by."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from xladdin.errors import InputError
 from xladdin.functions.inputs import MODEL_INPUTS
 from xladdin.model.priors import TAILS
-from xladdin_generator.progress import progress
 from xladdin_generator.reports.groups import Groups
 from xladdin_generator.reports.omissions import Fault, Omissions
 from xladdin_generator.reports.settings import FROM_DATA, DataSettings, Kind, ReportScenario
-from xladdin_generator.tabular.cells import Cells, cell_text, distinct
+from xladdin_generator.tabular.cells import Cells, distinct, is_blank, texts
 from xladdin_generator.tabular.numbers import NumberReader, Numbers
-from xladdin_generator.tabular.reading import open_table
 from xladdin_generator.tabular.table import Batch, Table, name_key
-from xladdin_generator.tabular.totals import with_totals, without
 
 _STARTS = {"origin": np.nan, "least": np.inf, "most": -np.inf}
-_STEPS = 100
-# A last row that adds up the rest is no coincidence once it is this many times the largest of them.
-_STANDS_OUT = 3
 
 
 class Tally:
@@ -37,16 +30,14 @@ class Tally:
         self.constants = _constant_columns(table, settings)
         self.groups = Groups(settings.labels, settings.group_a_row)
         self.omissions = Omissions()
+        self.remarks: list[str] = []
         self.rows_read = self.rows_used = 0
         self.only_yes_no = True
         self._unlabelled = np.zeros(0, bool)
         self._totals: dict[tuple[str, str], Any] = {}
-        self._reader = NumberReader(settings.decimal, table.separator, scenario.words.unit)
-        self._sums, self._largest = np.zeros((2, len(settings.measured)))
-
-    @property
-    def columns(self) -> list[str]:
-        return [*self.settings.labels, *self.settings.measured, *self.constants.values()]
+        self.reader = NumberReader(settings.decimal, table.separator, scenario.words.unit)
+        names = *settings.labels, *settings.measured, *self.constants.values()
+        self.positions = {name: table.position(name) for name in names}
 
     def total(self, what: str, column: str = "") -> Any:
         """A running figure of each group, to read or to change."""
@@ -56,28 +47,19 @@ class Tally:
         self._totals[what, column] = own
         return own
 
-    def add(self, batch: Batch, totals: dict[int, str], last: bool) -> None:
-        """`totals` are the batch's rows of totals, and `last` says that the table ends with it."""
-        if totals and not self.settings.keep_totals:
-            self.rows_read += len(totals)
-            for place, cell in sorted(totals.items()):
-                self.omissions.add_total(int(batch.rows[place]), cell)
-            batch = without(batch, [*totals])
-        if not batch.rows.size:
-            return
-        cells, settings = dict(zip(self.columns, batch.columns, strict=True)), self.settings
-        labels = [cells.pop(name) for name in settings.labels]
+    def add(self, batch: Batch, spared: Sequence[int] = ()) -> dict[str, Numbers]:
+        """Count the rows, and return their numbers by column. Those at the places `spared` may be totals."""
+        cells = {name: batch.columns[position] for name, position in self.positions.items()}
+        settings = self.settings
+        labels = {name: cells.pop(name) for name in settings.labels}
         priors = {name: _priors(cells[name]) for role, name in self.constants.items() if role == "prior"}
         numeric = [name for name in cells if name not in priors]
         yes_no = settings.size is None and bool(settings.count or settings.arm)
-        read = self._reader.read([cells[name] for name in numeric], batch.rows, yes_no)
+        read = self.reader.read([cells[name] for name in numeric], batch.rows, yes_no, spared)
         numbers = dict(zip(numeric, read, strict=True)) | priors
         if "df" in self.constants:
             _allow_infinity(numbers[self.constants["df"]], cells[self.constants["df"]])
-        if self._ends_in_sum([numbers[name].values for name in settings.measured], labels, last):
-            self.add(batch, {batch.rows.size - 1: cell_text(cells[settings.measured[0]], -1)}, last=False)
-            return
-        groups = self.groups.assign(labels, batch.rows)
+        groups = self.groups.assign([*labels.values()], batch.rows)
 
         def omit(fault: Fault, at_fault: Any, name: str) -> None:
             self.omissions.add(fault, at_fault, name, cells[name], batch.rows, groups)
@@ -87,7 +69,7 @@ class Tally:
             omit(Fault.EMPTY, blank & (name in self._needed), name)
         for role, name in self.constants.items():
             self._add_constant(role, groups, numbers[name])
-        labelled = self._labelled(groups, batch)
+        labelled = self._labelled(groups, labels, batch.rows)
         if settings.kind is Kind.MEASUREMENTS:
             added = [
                 self._add_measurements(groups, numbers[name].values, labelled) for name in settings.value
@@ -100,34 +82,16 @@ class Tally:
             used &= np.all([blank | ~np.isnan(values) for values, blank in numbers.values()], axis=0)
         self.rows_read += batch.rows.size
         self.rows_used += int(np.count_nonzero(used))
+        return numbers
 
-    def _ends_in_sum(self, columns: list[Any], labels: list[Cells], last: bool) -> bool:
-        """Whether the table's last row adds up those above it, as a sum with no label does."""
-        if self.settings.keep_totals or not columns:
-            return False
-        # A row with all its labels is data: the worst lot's count can equal the sum of the others by chance.
-        if last and labels and all(cell_text(cells, -1) for cells in labels):
-            return False
-        above = [values[:-1] if last else values for values in columns]
-        self._sums += [*map(np.nansum, above)]
-        self._largest = np.fmax(self._largest, [np.fmax.reduce(abs(values), initial=0) for values in above])
-        final = np.array([values[-1] for values in columns])
-        return (
-            last
-            and np.allclose(final, self._sums, rtol=1e-5, atol=0)
-            and bool(np.any(abs(final) > _STANDS_OUT * self._largest))
-        )
-
-    def _labelled(self, groups: Any, batch: Batch) -> Any:
+    def _labelled(self, groups: Any, labels: dict[str, Cells], rows: Any) -> Any:
         """Which rows have all their labels. The others could belong to any group, so they are left out."""
         fresh = self.groups.labels[self._unlabelled.size :]
         lacking = [not (self.settings.group_a_row or all(label)) for label in fresh]
         self._unlabelled = np.append(self._unlabelled, np.array(lacking, bool))
         unlabelled = self._unlabelled[groups]
-        for index, name in enumerate(self.settings.labels) if unlabelled.any() else ():
-            spelt, codes = distinct(batch.columns[index])
-            empty = np.array([not label for label in spelt])[codes]
-            self.omissions.add(Fault.EMPTY, empty, name, batch.columns[index], batch.rows, groups)
+        for name, cells in labels.items() if unlabelled.any() else ():
+            self.omissions.add(Fault.EMPTY, is_blank(texts(cells)), name, cells, rows, groups)
         return ~unlabelled
 
     def _sum(self, what: str, groups: Any, weights: Any = None, column: str = "") -> None:
@@ -167,32 +131,6 @@ class Tally:
         self._sum("n", groups[used], size[used])
         self._sum("count", groups[used], count[used])
         return used
-
-
-def tally(data: Any, scenario: ReportScenario) -> Tally:
-    settings = scenario.data
-    table = open_table(data, settings.columns, settings.sheet, settings.encoding)
-    if settings.kind is Kind.SUMMARIES and not (
-        table.has(settings.s) and (table.has(settings.se) or "se" in scenario.model)
-    ):
-        raise InputError(
-            f"It lacks the columns {settings.s} and {settings.se} of ready summaries. For raw data, name the "
-            'column under [data], like value = "weight", or count = "defects" with size = "checked".'
-        )
-    result = Tally(table, scenario)
-    batches = table.batches([table.position(name) for name in result.columns])
-    for _ in progress(_steps(result, batches), "Reading", _STEPS):
-        pass
-    if not result.rows_read:
-        raise InputError("There are no rows below the header. Check that this is the right file.")
-    return result
-
-
-def _steps(result: Tally, batches: Iterator[Batch]) -> Iterator[int]:
-    done = 0
-    for batch, totals, last in with_totals(batches):
-        result.add(batch, totals, last)
-        yield from range(done, done := int(batch.progress * _STEPS))
 
 
 def _constant_columns(table: Table, settings: DataSettings) -> dict[str, str]:

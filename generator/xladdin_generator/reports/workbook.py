@@ -198,6 +198,6 @@ def _add_omissions(book: Book, report: Report) -> None:
     if any(own.fault == Fault.TOTAL for own in report.omissions):
         sheet.put(3, 1, KEEP_TOTALS, "note")
     if report.remarks:
-        sheet.band(row := row + 2, 1, 4, "Labels taken as one", "group")
+        sheet.band(row := row + 2, 1, 4, "How labels were read", "group")
     for remark in report.remarks[:MOST_LISTED]:
         sheet.band(row := row + 1, 1, 4, remark, "label")

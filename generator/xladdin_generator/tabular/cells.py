@@ -9,8 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-# Arrow strings from a text file, floats with NaN for a blank, or a list of values of any type.
+# Arrow strings from a text file, floats of any width with NaN for a blank, or a list of values of any type.
 Cells: TypeAlias = Any
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
 
 
 def as_text(value: Any) -> str:
@@ -19,10 +21,13 @@ def as_text(value: Any) -> str:
         return value.strip()
     if value is None or value != value:
         return ""
-    if isinstance(value, bool):
+    if isinstance(value, bool | np.bool_):
         return str(value).upper()
     if isinstance(value, float):
-        return f"{value:.0f}" if value.is_integer() and abs(value) < 1e16 else f"{value:.15g}"
+        return str(int(value)) if value.is_integer() and abs(value) < 1e16 else f"{value:.15g}"
+    if isinstance(value, np.floating):
+        # Widened as it is, a float32's 0.1 would become 0.100000001490116.
+        return as_text(float(value if value.is_integer() else str(value)))
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     return str(value)
@@ -30,21 +35,21 @@ def as_text(value: Any) -> str:
 
 def folded(text: str) -> str:
     """What is left of a name or label when letter case and stray spaces do not count."""
-    return " ".join(normalize("NFKC", text).casefold().split())
+    return " ".join(normalize("NFKC", text).casefold().translate(_INVISIBLE).split())
 
 
 def texts(cells: Cells) -> Any:
     """The cells as trimmed Arrow strings."""
     if isinstance(cells, pa.Array):
         return pc.utf8_trim_whitespace(cells)
-    return arrow_strings([*map(as_text, cells.tolist() if isinstance(cells, np.ndarray) else cells)])
+    return arrow_strings([*map(as_text, cells)])
 
 
 def distinct(cells: Cells) -> tuple[list[str], Any]:
     """The different texts among the cells, and each cell's position in that list."""
     if isinstance(cells, np.ndarray):
         values, positions = np.unique(cells, return_inverse=True)
-        return [*map(as_text, values.tolist())], positions
+        return [*map(as_text, values)], positions
     coded = pc.dictionary_encode(cells if isinstance(cells, pa.Array) else texts(cells))
     return texts(coded.dictionary).to_pylist(), to_numpy(coded.indices)
 
@@ -54,7 +59,30 @@ def cell_text(cells: Cells, index: int) -> str:
 
 
 def is_blank(cells: Cells) -> Any:
-    return np.isnan(cells) if isinstance(cells, np.ndarray) else to_numpy(pc.binary_length(texts(cells))) == 0
+    if isinstance(cells, pa.Array):
+        return to_numpy(pc.binary_length(texts(cells))) == 0
+    return np.isnan(cells) if isinstance(cells, np.ndarray) else np.array([cell == "" for cell in cells])
+
+
+def matches(text: Any, pattern: str) -> Any:
+    return to_numpy(pc.match_substring_regex(text, pattern))
+
+
+def holding(cells: Cells, words: str, pattern: str) -> dict[int, str]:
+    """The text cells that match `pattern`, by their place. Each has one of the `words`, another pattern."""
+    if isinstance(cells, np.ndarray):
+        return {}
+    if not isinstance(cells, pa.Array):
+        if str not in set(map(type, cells)):
+            return {}
+        cells = arrow_strings([cell if isinstance(cell, str) else "" for cell in cells])
+    # One search through the whole column is much quicker than one for each cell.
+    content = cells.buffers()[2]
+    if content is None or not matches(_strings(content, [0, content.size]), f"(?i){words}")[0]:
+        return {}
+    text = texts(cells)
+    places = np.flatnonzero(matches(text, f"(?i){pattern}"))
+    return dict(zip(places.tolist(), chosen(text, places).to_pylist(), strict=True))
 
 
 # Arrow's own conversions import pandas wherever it is installed, which takes longer than most reports.
@@ -66,11 +94,15 @@ def to_numpy(array: Any) -> Any:
 
 def arrow_strings(strings: Sequence[str]) -> Any:
     encoded = [string.encode(errors="replace") for string in strings]
-    ends = np.cumsum([0, *map(len, encoded)], dtype=np.int64)
-    return pa.LargeStringArray.from_buffers(len(encoded), pa.py_buffer(ends), pa.py_buffer(b"".join(encoded)))
+    return _strings(pa.py_buffer(b"".join(encoded)), np.cumsum([0, *map(len, encoded)]))
 
 
-def chosen(array: Any, index: Any) -> Any:
-    """The entries of an Arrow array at these positions."""
-    positions = pa.py_buffer(np.ascontiguousarray(index, np.int64))
-    return array.take(pa.Array.from_buffers(pa.int64(), len(index), [None, positions]))
+def _strings(content: Any, ends: Any) -> Any:
+    return pa.LargeStringArray.from_buffers(len(ends) - 1, pa.py_buffer(np.asarray(ends, np.int64)), content)
+
+
+def chosen(cells: Cells, places: Any) -> Cells:
+    if isinstance(cells, pa.Array):
+        positions = pa.py_buffer(np.ascontiguousarray(places, np.int64))
+        return cells.take(pa.Array.from_buffers(pa.int64(), len(places), [None, positions]))
+    return cells[places] if isinstance(cells, np.ndarray) else [cells[place] for place in places.tolist()]

@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -15,14 +16,14 @@ import pyarrow as pa
 from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from xladdin.errors import InputError, shown
-from xladdin_generator.tabular.cells import Cells, arrow_strings, chosen, is_blank
+from xladdin_generator.tabular.cells import Cells, arrow_strings, is_blank
 from xladdin_generator.tabular.table import Batch, Header, Table, find_header, no_rows
-from xladdin_generator.tabular.totals import may_hold_totals
 
 LARGEST_FILE = 4_000_000_000
 # The comma comes late so that it does not split a lone column of decimal commas.
 _SEPARATORS = "\t;,|"
 _BLOCK, _HEAD = 1 << 22, 1 << 20
+_NUMBER = re.compile(r" *-?\d[\d.,]* *")
 
 
 def delimited_table(path: Path, wanted: Sequence[str], encoding: str | None) -> Table:
@@ -40,7 +41,7 @@ def delimited_table(path: Path, wanted: Sequence[str], encoding: str | None) -> 
     header = headers[separator]
     if not header.filled:
         raise no_rows()
-    return Table(header.names, partial(_batches, path, encoding, separator, header), separator=separator)
+    return Table(header.names, lambda _: _batches(path, encoding, separator, header), separator=separator)
 
 
 def _encoding(path: Path) -> str:
@@ -84,9 +85,7 @@ def _first_rows(head: str, separator: str) -> Iterator[list[str]]:
         yield from _reader(StringIO(head), separator)
 
 
-def _batches(
-    path: Path, encoding: str, separator: str, header: Header, positions: Sequence[int]
-) -> Iterator[Batch]:
+def _batches(path: Path, encoding: str, separator: str, header: Header) -> Iterator[Batch]:
     size, width, first = path.stat().st_size, len(header.names), header.row + 1
     with _opened(path, encoding) as file:
         top = chain([file.readline().lstrip("\ufeff")], iter(file.readline, ""))
@@ -94,52 +93,37 @@ def _batches(
             pass
         while block := file.read(_BLOCK):
             block += file.readline(_BLOCK)
-            suspect = may_hold_totals(block)
-            read = range(width) if suspect else positions
-            columns, filled = _plain_block(block, separator, width, read) or _any_block(
-                block, file, separator, width, read, first
+            columns = _plain_block(block, separator, width) or _any_block(
+                block, file, separator, width, first
             )
-            kept = np.flatnonzero(filled)
-            if kept.size:
-                columns = columns if filled.all() else [chosen(column, kept) for column in columns]
-                wanted = [columns[position] for position in positions] if suspect else columns
-                yield Batch(first + kept, wanted, file.buffer.tell() / size, columns if suspect else ())
-            first += filled.size
+            rows, blank = first + np.arange(len(columns[0])), is_blank(columns[0])
+            for column in columns[1:]:
+                blank = blank & is_blank(column) if blank.any() else blank
+            if not blank.all():
+                yield Batch(rows, columns, file.buffer.tell() / size).only(~blank)
+            first += rows.size
 
 
-def _plain_block(
-    block: str, separator: str, width: int, positions: Sequence[int]
-) -> tuple[list[Cells], Any] | None:
-    """The columns and which rows are filled, if each line is one row of the header's width."""
+def _plain_block(block: str, separator: str, width: int) -> list[Cells] | None:
+    """The columns, if each line is one row of the header's width."""
     if '"' in block and (f'{separator} "' in block or block[block.rfind("\n", 0, -1) + 1 :].count('"') % 2):
         return None
-    content, names = block.encode(), [str(position) for position in positions]
+    content, names = block.encode(), [*map(str, range(width))]
     try:
         parsed = read_csv(
             pa.BufferReader(content),
-            ReadOptions(
-                use_threads=False, block_size=len(content) + 1, column_names=[*map(str, range(width))]
-            ),
+            ReadOptions(use_threads=False, block_size=len(content) + 1, column_names=names),
             ParseOptions(delimiter=separator, ignore_empty_lines=False),
-            ConvertOptions(column_types=dict.fromkeys(names, pa.string()), include_columns=[*{*names}]),
+            ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
         )
     except pa.ArrowInvalid:
         return None
     if '"' in block and parsed.num_rows != block.count("\n", 0, -1) + 1:
         return None
-    columns = [pa.concat_arrays(parsed[name].chunks) for name in names]
-    blank = is_blank(columns[0])
-    for column in columns[1:]:
-        blank = blank & is_blank(column) if blank.any() else blank
-    if blank.any():
-        lines = block.split("\n")
-        blank[blank] = [not lines[index].strip(f'{separator} "\xa0\t') for index in np.flatnonzero(blank)]
-    return columns, ~blank
+    return [pa.concat_arrays(column.chunks) for column in parsed.columns]
 
 
-def _any_block(
-    block: str, file: TextIO, separator: str, width: int, positions: Sequence[int], first: int
-) -> tuple[list[Cells], Any]:
+def _any_block(block: str, file: TextIO, separator: str, width: int, first: int) -> list[Cells]:
     """The same for any lines. A quoted cell may run on into `file`."""
 
     def unending() -> Iterator[str]:
@@ -147,22 +131,32 @@ def _any_block(
         raise csv.Error
 
     lines = StringIO(block).readlines()
-    reader, columns = _reader(unending(), separator), [list[str]() for _ in positions]
-    filled: list[bool] = []
+    reader, cells = _reader(unending(), separator), list[str]()
     try:
-        while reader.line_num < len(lines):
+        while (line := reader.line_num) < len(lines):
             row = next(reader)
+            if reader.line_num > line + 1 and _swallows_rows(row, separator, width):
+                raise csv.Error
             if len(row) > width and "".join(row[width:]).strip():
                 raise InputError(
-                    f"Row {first + len(filled)} has {len(row)} cells, but the header has {width}. "
+                    f"Row {first + len(cells) // width} has {len(row)} cells, but the header has {width}. "
                     f"Put quotes around any cell that holds a {shown(separator)}, or name the extra column."
                 )
-            filled.append(bool("".join(row).strip()))
-            row += [""] * (width - len(row))
-            for column, position in zip(columns, positions, strict=True):
-                column.append(row[position])
+            cells += row if len(row) == width else (row + [""] * width)[:width]
     except csv.Error:
         raise InputError(
-            f"Row {first + len(filled)} has a cell that does not end. Close or remove its quotation mark."
+            f"Row {first + len(cells) // width} has a cell that does not end on its line. "
+            "Close or remove its quotation mark."
         ) from None
-    return [*map(arrow_strings, columns)], np.array(filled)
+    return [arrow_strings(cells[position::width]) for position in range(width)]
+
+
+def _swallows_rows(row: list[str], separator: str, width: int) -> bool:
+    """Whether a stray quotation mark has run into a cell a line that is shaped like the row's own."""
+    own, *others = (line.split(separator) for line in separator.join(row).split("\n"))
+    return any(
+        _NUMBER.fullmatch(above) and _NUMBER.fullmatch(below)
+        for other in others
+        if len(other) >= width <= len(own)
+        for above, below in zip(own, other, strict=False)
+    )

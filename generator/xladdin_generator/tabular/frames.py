@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from decimal import Decimal
 from functools import partial
 from typing import Any
 
@@ -9,32 +10,39 @@ import numpy as np
 import pyarrow as pa
 
 from xladdin.errors import InputError, shown
-from xladdin_generator.tabular.cells import Cells, as_text
+from xladdin_generator.tabular.cells import Cells, arrow_strings, as_text, chosen
 from xladdin_generator.tabular.table import Batch, Table
 
 _BATCH = 500_000
 
 
 def frame_table(frame: Any) -> Table:
-    """A named index counts as columns. Rows are numbered from 1."""
-    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    frame = frame.reset_index(levels) if levels else frame
-    return Table([*map(as_text, frame.columns)], partial(_batches, frame))
+    """The index counts as columns, unless it only numbers the rows. Rows are numbered from 1."""
+    frame = frame.to_frame() if frame.ndim == 1 else frame
+    levels = [
+        level
+        for level, name in enumerate(frame.index.names)
+        if (frame.index.dtype.kind not in "iu" if name is None else name not in list(frame.columns))
+    ]
+    frame = frame.reset_index(levels, allow_duplicates=True) if levels else frame
+    return Table([*map(_name, frame.columns)], partial(_batches, frame))
+
+
+def _name(column: Any) -> str:
+    """The levels of a column such as ("weight", "mean") make one name."""
+    return " ".join(map(as_text, column)).strip() if isinstance(column, tuple) else as_text(column)
 
 
 def _batches(frame: Any, positions: Sequence[int]) -> Iterator[Batch]:
     for start in range(0, len(frame), _BATCH):
         part = frame.iloc[start : start + _BATCH]
-        kept = np.flatnonzero(part.notna().any(axis=1))
-        if kept.size:
-            part = part if kept.size == len(part) else part.iloc[kept]
-            read = {position: _cells(part.iloc[:, position]) for position in positions}
-            whole = [
-                read[position] if position in read else _unread(part.iloc[:, position])
+        if (filled := part.notna().any(axis=1).to_numpy(bool)).any():
+            columns = [
+                (_cells if position in positions else _unread)(part.iloc[:, position])
                 for position in range(part.shape[1])
             ]
-            columns = [read[position] for position in positions]
-            yield Batch(start + 1 + kept, columns, min(1, (start + _BATCH) / len(frame)), whole)
+            rows = start + 1 + np.arange(len(part))
+            yield Batch(rows, columns, rows[-1] / len(frame)).only(filled)
 
 
 def _unread(series: Any) -> Cells:
@@ -44,19 +52,23 @@ def _unread(series: Any) -> Cells:
     with suppress(pa.ArrowException, UnicodeError):
         text = pa.array(series, pa.large_string(), from_pandas=True)
         return (text.combine_chunks() if isinstance(text, pa.ChunkedArray) else text).fill_null("")
-    return [cell if isinstance(cell, str) else "" for cell in series.tolist()]
+    cells = zip(series.tolist(), series.notna().tolist(), strict=True)
+    return [cell if isinstance(cell, str) else 0.0 if filled else "" for cell, filled in cells]
 
 
 def _cells(series: Any) -> Cells:
-    kind = series.dtype.kind
-    # A double cannot tell longer whole numbers apart, and they may be labels.
-    if kind == "f" or (kind in "iu" and not (series.abs() > 2**53).any()):
-        return series.to_numpy(float, na_value=np.nan)
+    # The values beneath a categorical, nullable, sparse or Arrow column.
+    sample = series.cat.categories[:0] if series.dtype == "category" else series.iloc[:0]
+    if (kind := sample.dtype.kind) in "fiu":
+        numbers = np.asarray(series.astype(np.asarray(sample).dtype if kind == "f" else float))
+        # A double cannot tell longer whole numbers apart, and they may be labels.
+        if kind == "f" or not (abs(numbers) >= 2**53).any():
+            return numbers
     try:
         positions, values = series.factorize()
     except TypeError:
         raise InputError(f"The column {shown(series.name)} holds lists. Give one value a cell.") from None
     values = [*values.tolist(), ""]
-    if any(isinstance(value, float) for value in values):
+    if any(isinstance(value, float | np.floating | Decimal) for value in values):
         return [values[position] for position in positions.tolist()]
-    return pa.array([*map(as_text, values)]).take(positions % len(values))
+    return chosen(arrow_strings([*map(as_text, values)]), positions % len(values))

@@ -12,11 +12,13 @@ import pyarrow.compute as pc
 
 from xladdin.errors import InputError, shown
 from xladdin.functions.inputs import LARGEST
-from xladdin_generator.tabular.cells import Cells, arrow_strings, as_text, chosen, texts, to_numpy
+from xladdin_generator.tabular.cells import Cells, arrow_strings, as_text, chosen, matches, texts, to_numpy
 
 MARKS = {".": "point", ",": "comma"}
 _SPACERS = " \xa0\u202f\u2009'’"
-_CURRENCY = f"^[€$£¥][{_SPACERS}]*|[{_SPACERS}]*[€$£¥%]$"
+_CURRENCY = f"^(-?)[€$£¥][{_SPACERS}]*|[{_SPACERS}]*[€$£¥%]$"
+_DEBIT = r"^\(([€$£¥].+|.+[€$£¥])\)$"
+_NUMERIC = {float, int, Decimal, np.float64, np.float32, np.int64}
 _MOST_DOUBTS_A_VOTE = 3
 _YES, _NO = "(?i)^(true|yes|y)$", "(?i)^(false|no|n)$"
 
@@ -42,14 +44,18 @@ class NumberReader:
     def __init__(self, mark: str | None, separator: str, unit: str = "") -> None:
         """A `unit` such as g may follow any number."""
         self.mark, self._unit = mark, unit if unit[:1].isalpha() else ""
-        # Semicolons part the cells where a point parts the thousands, so 1.234 proves nothing there.
-        self._trusts_point = separator != ";"
+        self._separator = separator
 
-    def read(self, columns: Sequence[Cells], rows: Any, yes_no: bool = False) -> list[Numbers]:
-        """`yes_no` lets the first column say TRUE or yes for 1, and FALSE or no for 0."""
+    def read(
+        self, columns: Sequence[Cells], rows: Any, yes_no: bool = False, spared: Sequence[int] = ()
+    ) -> list[Numbers]:
+        """`yes_no` lets the first column say TRUE or yes for 1, and FALSE or no for 0.
+
+        At the places that are `spared`, a number that fits both marks is taken to have thousands.
+        """
         parts = [(known, self._without_unit(text)) for known, text in map(_split, columns)]
         if self.mark is None and (written := [text for _, text in parts if text is not None]):
-            self._settle(written, rows)
+            self._settle(written, rows, spared)
         return [self._numbers(*part, yes_no and not index) for index, part in enumerate(parts)]
 
     def _without_unit(self, text: Any) -> Any:
@@ -57,17 +63,29 @@ class NumberReader:
             return text
         return pc.replace_substring_regex(text, rf"(\d)[{_SPACERS}]*{re.escape(self._unit)}$", r"\1")
 
-    def _settle(self, columns: list[Any], rows: Any) -> None:
-        if self._trusts_point and not any(_holds(text, ",") for text in columns):
+    def _trusts_point(self, columns: list[Any]) -> bool:
+        """Where a point parts the thousands, spreadsheets save with semicolons or tabs."""
+        if self._separator != "\t":
+            return self._separator != ";"
+        return not any(
+            matches(text, r"^\d{3}$").any() and matches(text, r"^(\d{0,3}|\d\d?\.\d{3})$").all()
+            for text in columns
+            if _holds(text, ".")
+        )
+
+    def _settle(self, columns: list[Any], rows: Any, spared: Sequence[int]) -> None:
+        trusts_point = self._trusts_point(columns)
+        if trusts_point and not any(_holds(text, ",") for text in columns):
             self.mark = "." if any(_holds(text, ".") for text in columns) else None
             return
         text = pa.concat_arrays([_bare(column).cast(pa.large_string()) for column in columns])
-        fits = {mark: _matches(text, _pattern(mark)) for mark in MARKS}
+        fits = {mark: matches(text, _pattern(mark)) for mark in MARKS}
         votes = {mark: np.count_nonzero(fits[mark] & ~fits[_other(mark)]) for mark in MARKS}
         mark = max(MARKS, key=votes.__getitem__)
         # These cells fit both marks. One mistyped cell must not multiply them all by a thousand.
-        doubtful = _other(mark) if votes[mark] or self._trusts_point else ".,"
-        unclear = np.flatnonzero(fits["."] & fits[","] & _matches(text, f"[{doubtful}]"))
+        doubtful = _other(mark) if votes[mark] or trusts_point else ".,"
+        unclear = np.flatnonzero(fits["."] & fits[","] & matches(text, f"[{doubtful}]"))
+        unclear = unclear[~np.isin(unclear % rows.size, spared)]
         if unclear.size > _MOST_DOUBTS_A_VOTE * votes[mark]:
             raise _ambiguous(rows[unclear[0] % rows.size], text[unclear[0]].as_py())
         self.mark = mark if votes[mark] else None
@@ -85,11 +103,11 @@ class NumberReader:
         return Numbers(np.where(abs(values) <= LARGEST, values, np.nan), blank)
 
     def _parse(self, text: Any, yes_no: bool) -> Any:
-        mark = self.mark or "."
+        mark = self.mark or ("," if self._separator == ";" else ".")
         with suppress(pa.ArrowInvalid):
             if mark == "." or not _holds(text, "."):
                 return _cast(text, mark)
-        values, plain = np.full(len(text), np.nan), _matches(text, rf"^-?\d+([{mark}]\d+)?$")
+        values, plain = np.full(len(text), np.nan), matches(text, rf"^-?\d+([{mark}]\d+)?$")
         values[plain] = _cast(chosen(text, np.flatnonzero(plain)), mark)
         values[~plain] = _dressed(chosen(text, np.flatnonzero(~plain)), mark, yes_no)
         return values
@@ -98,13 +116,13 @@ class NumberReader:
 def _dressed(text: Any, mark: str, yes_no: bool) -> Any:
     """The numbers in cells that hold more than digits, or NaN."""
     bare, values = _bare(text), np.full(len(text), np.nan)
-    sound = np.flatnonzero(_matches(bare, _pattern(mark)))
+    sound = np.flatnonzero(matches(bare, _pattern(mark)))
     values[sound] = _cast(
         pc.replace_substring_regex(chosen(bare, sound), f"[{_other(mark)}{_SPACERS}]", ""), mark
     )
     values[to_numpy(pc.ends_with(text, "%"))] /= 100
     if yes_no:
-        values[_matches(text, _YES)], values[_matches(text, _NO)] = 1, 0
+        values[matches(text, _YES)], values[matches(text, _NO)] = 1, 0
     return values
 
 
@@ -119,10 +137,10 @@ def _ambiguous(row: int, cell: str) -> InputError:
 def _split(cells: Cells) -> tuple[Any, Any]:
     """The cells that are numbers already, and the others as text. Either may be None."""
     if isinstance(cells, np.ndarray):
-        return cells, None
+        return cells.astype(float, copy=False), None
     if isinstance(cells, pa.Array):
         return None, texts(cells)
-    numeric = [type(cell) in (float, int, Decimal) for cell in cells]
+    numeric = [type(cell) in _NUMERIC for cell in cells]
     if all(numeric):
         return np.array(cells, float), None
     known = np.array([cell if own else np.nan for cell, own in zip(cells, numeric, strict=True)], float)
@@ -130,8 +148,9 @@ def _split(cells: Cells) -> tuple[Any, Any]:
 
 
 def _bare(text: Any) -> Any:
-    """Without a currency or percent sign, and with a plain minus."""
-    return pc.replace_substring_regex(pc.replace_substring(text, "−", "-"), _CURRENCY, "")
+    """Without a currency or percent sign, and with a plain minus, also for an accountant's ($5)."""
+    signed = pc.replace_substring_regex(pc.replace_substring_regex(text, "[−–]", "-"), _DEBIT, r"-\1")
+    return pc.replace_substring_regex(signed, _CURRENCY, r"\1")
 
 
 def _cast(text: Any, mark: str) -> Any:
@@ -141,7 +160,3 @@ def _cast(text: Any, mark: str) -> Any:
 def _holds(text: Any, mark: str) -> bool:
     content = text.buffers()[2]
     return content is not None and mark.encode() in content.to_pybytes()
-
-
-def _matches(text: Any, pattern: str) -> Any:
-    return to_numpy(pc.match_substring_regex(text, pattern))

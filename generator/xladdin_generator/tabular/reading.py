@@ -18,10 +18,17 @@ _OTHER_WORKBOOKS = (".xls", ".xlsb", ".ods", ".numbers")
 
 
 def open_table(
-    source: Any, wanted: Sequence[str] = (), sheet: str | None = None, encoding: str | None = None
+    source: Any,
+    wanted: Sequence[str] = (),
+    sheet: str | None = None,
+    encoding: str | None = None,
+    labels: Sequence[str] = (),
 ) -> Table:
-    """The table in a file or data frame. The `wanted` column names show where its header is."""
-    if hasattr(source, "iloc") and hasattr(source, "columns"):
+    """The table in a file or data frame. The `wanted` column names show where its header is.
+
+    In the columns named by `labels`, a merged cell stands in every row that it covers.
+    """
+    if hasattr(type(source), "iloc"):
         return frame_table(source)
     if not isinstance(source, str | os.PathLike):
         raise InputError(f"The data must be a path or a pandas DataFrame, not a {type(source).__name__}.")
@@ -32,7 +39,7 @@ def open_table(
         if path.suffix.lower() in _OTHER_WORKBOOKS:
             raise InputError(f"{path.suffix} files cannot be read. Save it as .xlsx or CSV.")
         if path.suffix.lower() in _WORKBOOKS:
-            return workbook_table(path, wanted, sheet)
+            return workbook_table(path, wanted, sheet, labels)
         return delimited_table(path, wanted, encoding)
     except OSError as error:
         raise InputError(f"Cannot read it: {error.strerror}.") from None

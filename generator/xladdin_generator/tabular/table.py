@@ -1,12 +1,15 @@
 """What every source of rows offers, and finding the header among its first rows."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from xladdin.errors import InputError, shown, unknown
-from xladdin_generator.tabular.cells import Cells, as_text, folded
+from xladdin_generator.tabular.cells import Cells, as_text, cell_text, chosen, folded, holding
 
 # The header lies within so many filled rows of the top.
 HEADER_DEPTH = 200
@@ -18,10 +21,16 @@ class Batch(NamedTuple):
     rows: Any
     """Their numbers, as a spreadsheet shows them."""
     columns: list[Cells]
+    """All of the table's columns."""
     progress: float
     """The share of the table that has now been read."""
-    whole: Sequence[Cells] = ()
-    """All columns in their order, wanted or not, if a row of totals may be among these rows."""
+
+    def only(self, kept: Any) -> "Batch":
+        """The rows at which `kept` is true."""
+        if kept.all():
+            return self
+        places = np.flatnonzero(kept)
+        return Batch(self.rows[places], [chosen(cells, places) for cells in self.columns], self.progress)
 
 
 def name_key(name: str) -> str:
@@ -33,7 +42,7 @@ def name_key(name: str) -> str:
 class Table:
     header: Sequence[str]
     batches: Callable[[Sequence[int]], Iterator[Batch]]
-    """Reads the columns at these positions, below the header."""
+    """Reads the rows below the header. Numbers need only be right in the columns at these positions."""
     sheet: str = ""
     separator: str = ""
 
@@ -64,16 +73,39 @@ class Header(NamedTuple):
 
 
 def find_header(rows: Iterable[Sequence[Any]], wanted: Sequence[str]) -> Header:
-    """The first row that holds the most wanted names and, among those, the most cells."""
+    """The first row that holds the most wanted names and, among those, the most cells.
+
+    A title may hold one name. A row with two is a header, so a wider one below it does not take its place.
+    """
     keys, best = set(map(name_key, wanted)), Header(0, 0, 0, [])
     filled = ((number, row) for number, row in enumerate(rows, 1) if any(map(as_text, row)))
     for number, row in islice(filled, HEADER_DEPTH):
         names = [*map(as_text, row)]
         header = Header(len(keys.intersection(map(name_key, names))), sum(map(bool, names)), number, names)
-        if header.merit > best.merit:
+        if header.merit > best.merit and not header.matches == best.matches > 1:
             best = header
     return best
 
 
 def no_rows() -> InputError:
     return InputError("There is nothing in it. Check that this is the right file, and that it was saved.")
+
+
+def repeated_headers(table: Table, batch: Batch, positions: Sequence[int]) -> dict[int, str]:
+    """The rows that repeat the header at these positions, as in joined files, and a cell of each."""
+    names = {name_key(name): name for name in table.header if any(map(str.isalpha, name))}
+    if len(positions) < 2 or not names:
+        return {}
+    words = "|".join(map(re.escape, names.values()))
+    found = {}
+    # The last column holds numbers, so a name is rare there.
+    for place, cell in holding(batch.columns[positions[-1]], words, f"^({words})$").items():
+        keys = [name_key(cell_text(batch.columns[position], place)) for position in positions]
+        if keys == [name_key(table.header[position]) for position in positions]:
+            found[int(batch.rows[place])] = cell
+        elif len(names.keys() & keys) > 1:
+            raise InputError(
+                f"Row {batch.rows[place]} is a second header, with the columns in another order. "
+                "Give all rows the same columns, or split the file."
+            )
+    return found

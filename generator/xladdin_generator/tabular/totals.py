@@ -1,99 +1,156 @@
-"""Rows of totals, which repeat what other rows hold."""
+"""Which suspects are totals, as their figures show."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, pairwise
-from typing import Any
+from collections import defaultdict
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
 
-from xladdin_generator.tabular.cells import Cells, cell_text, chosen, distinct, folded
-from xladdin_generator.tabular.table import Batch
+from xladdin_generator.tabular.suspects import STANDS_FAR_OUT, STANDS_OUT, Family, Stretches, Suspects
 
-_WORD = r"(?:grand |sub[ -]?)?totals?"
-_ALONE = re.compile(rf"{_WORD} ?:?")
-_OF_A_LABEL = re.compile(rf"(.+) {_WORD}|{_WORD}:? (?:for |of )?(.+)")
-# Under a table these words are no labels. Max may be a name, so it needs one of the first beside it.
-_FOOT = re.compile(
-    rf"(?P<sure>{_WORD}\b.*|(?:sum|average|mean|overall|totaal|totale|gesamt|summe):?)"
-    r"|(?:avg|median|min(?:imum)?|max(?:imum)?|count|sd|std?\.? ?dev|standard deviation)[.:]?"
-)
-_FOOT_ROWS, _FOOT_CHARACTERS = 10, 2_000
+_DATA, _DOUBT, _TOTAL = range(3)
+# A match is proof if a row of data would give it with less than this chance.
+_PROOF = 0.005
+# A total may have been worked out before its rows were rounded. It may miss by this share of their spread.
+_ROUNDING = 0.002
+# What that chance is multiplied by for a second sign of totals, and for a word that is often a label.
+_SECOND_SIGN, _QUIET_WORD = 0.004, 10
+_DECIMALS = range(-6, 10)
 
 
-def may_hold_totals(lines: str) -> bool:
-    """A quick look, which spares most text files the reading of their other columns."""
-    if "otal" in lines or "OTAL" in lines:
-        return True
-    return any(map(_FOOT.fullmatch, map(folded, re.split(r'[\n\t;,|"]', lines[-_FOOT_CHARACTERS:]))))
+class Findings(NamedTuple):
+    """Each holds cells by the number of their row."""
+
+    totals: dict[int, str]
+    doubtful: dict[int, str]
+    unseen: dict[int, str]
+    """The first row of each Total or Average that proved to be data, but that names no group."""
 
 
-def with_totals(batches: Iterable[Batch]) -> Iterator[tuple[Batch, dict[int, str], bool]]:
-    """Each batch, the cell that gives away each row of totals by its place, and whether the table ends."""
-    rows, named = 0, Counter[int]()
-    for batch, following in pairwise(chain(batches, [None])):
-        assert batch is not None
-        rows += batch.rows.size
-        found: dict[int, str] = {}
-        for position, cells in enumerate(batch.whole):
-            own = _named_in(cells)
-            named[position] += len(own)
-            # Totals are fewer than what they add up. Otherwise the word is a label like any other.
-            found = (own if 2 * named[position] <= rows else {}) | found
-        yield batch, found if following else _foot(batch, found) | found, not following
+@np.errstate(all="ignore")
+def judge(suspects: Suspects) -> Findings:
+    """Suspects that are data count toward the totals below them, so they are released a family at a time."""
+    found = Findings({}, {}, {})
+    if not suspects.rows:
+        return found
+    table, families = suspects.stretches(), defaultdict[Family, list[int]](list)
+    held, loud, odd, named = np.zeros((4, table.n.shape[1]), bool)
+    for number, row in suspects.rows.items():
+        families[row.family].append(number)
+        held[number], loud[number], odd[number], named[number] = True, row.loud, row.odd, row.family.named
+    while True:
+        data = Stretches(
+            *(np.where(held, none, own) for own, none in zip(table, (0, 0, 0, np.nan, np.nan), strict=True))
+        )
+        verdicts, fits = np.zeros(held.size, int), np.zeros(held.size, bool)
+        for family, numbers in families.items():
+            if (own := np.compress(held[numbers], numbers)).size:
+                verdicts[own], fits[own] = _verdicts(
+                    family, own, table.most[:, own], data, loud[own], odd[own]
+                )
+        verdicts = _in_blocks(verdicts, fits, held, named)
+        if not (free := held & (verdicts == _DATA)).any():
+            break
+        first = suspects.rows[int(free.argmax())]
+        if loud[free.argmax()] and first.family.position not in suspects.labels:
+            found.unseen[first.row] = first.cell
+        numbers = families[first.family]
+        held[numbers] &= ~free[numbers]
+        # The word has proved to be a label here.
+        loud[numbers] = False
+    for number in np.flatnonzero(held).tolist():
+        row = suspects.rows[number]
+        (found.totals if verdicts[number] == _TOTAL else found.doubtful)[row.row] = row.cell
+    return found
 
 
-def without(batch: Batch, places: Sequence[int]) -> Batch:
-    kept = np.delete(np.arange(batch.rows.size), places)
-    return Batch(batch.rows[kept], [_at(cells, kept) for cells in batch.columns], batch.progress)
+def _verdicts(
+    family: Family, numbers: Any, figures: Any, data: Stretches, loud: Any, odd: Any
+) -> tuple[Any, Any]:
+    """Each member's verdict, and whether its figures fit all the data or those since the member before it."""
+    whole = data.joined([0])
+    runs = Stretches(
+        *(own[:, :-1] for own in data.joined([0, *np.minimum(numbers + 1, data.n.shape[1] - 1)]))
+    )
+    filled = ~np.isnan(figures).all(axis=0)
+    if family.statistic == "sum" and _add_up_to(whole, figures):
+        return _TOTAL, True
+    # A pivot table calls its averages totals too.
+    statistics = ["sum", "mean"] if family.named and family.statistic == "sum" else [family.statistic]
+    chances, large = [], np.zeros(numbers.size, bool)
+    for scope in whole, runs:
+        chance = np.min([_chance(figures, statistic, scope) for statistic in statistics], axis=0)
+        sums = np.isfinite(_chance(figures, "sum", scope)) & _above(figures, scope, STANDS_OUT).any(axis=0)
+        sums &= family.statistic == "sum"
+        if family.named:
+            chance = chance * np.where(loud, 1, _QUIET_WORD) * np.where(sums, _SECOND_SIGN / _QUIET_WORD, 1)
+        chances.append(
+            np.where(filled & (family.named | sums), chance * np.where(odd, _SECOND_SIGN, 1), np.inf)
+        )
+        large |= sums
+    fits = np.isfinite(np.minimum(*chances))
+    if 2 * fits.sum() > filled.sum():
+        proved = min(chances[0].min(), chances[1][np.isfinite(chances[1])].clip(max=1).prod()) < _PROOF
+        if not family.named and numbers.size == 1:
+            proved &= _above(figures, whole, STANDS_FAR_OUT).any()
+        if proved:
+            return np.where(fits | ~filled, _TOTAL, _DOUBT), fits
+        return np.where(loud | large, _DOUBT, _DATA), fits
+    if not filled.any():
+        return np.where(loud, _TOTAL, _DATA), True
+    stands_out = (_above(figures, whole, STANDS_OUT) | np.isnan(figures)).all(axis=0) & filled
+    near = np.any([abs(figures / scope.sum - 1) < 0.25 for scope in (whole, runs)], axis=(0, 1))
+    stands_out &= family.named and family.statistic == "sum"
+    return np.where((loud & odd) | (stands_out & (loud | near)), _DOUBT, _DATA), fits & (numbers.size == 1)
 
 
-def _at(cells: Cells, places: Any) -> Cells:
-    if isinstance(cells, pa.Array):
-        return chosen(cells, places)
-    return cells[places] if isinstance(cells, np.ndarray) else [cells[place] for place in places.tolist()]
+def _in_blocks(verdicts: Any, fits: Any, held: Any, named: Any) -> Any:
+    """Neighbours that fit share the best verdict. At the foot, no suspect under a total is data."""
+    blocks = np.cumsum(~held)
+    best = np.zeros(blocks[-1] + 1, int)
+    np.maximum.at(best, blocks, verdicts)
+    under_total = (
+        named & (blocks == blocks[-1]) & (np.maximum.accumulate(verdicts * (blocks == blocks[-1])) == _TOTAL)
+    )
+    return np.where(fits & named, best[blocks], np.maximum(verdicts, under_total * _DOUBT))
 
 
-def _named_in(cells: Cells) -> dict[int, str]:
-    """The cells that say Total, or A Total right under an A."""
-    if isinstance(cells, np.ndarray):
-        return {}
-    if isinstance(cells, pa.Array):
-        content = cells.buffers()[2]
-        written = b"" if content is None else content.to_pybytes()
+def _add_up_to(whole: Stretches, figures: Any) -> bool:
+    """Subtotals, wherever they stand, add up to the data once for each level of them."""
+    total, count = np.nansum(figures, axis=1, keepdims=True), figures.shape[1]
+    levels = np.round(abs(total).sum() / abs(whole.sum).sum())
+    if not (1 <= levels < count and 1.5 * count <= levels * whole.n.max()):
+        return False
+    return bool(np.isfinite(_chance(total / levels, "sum", whole))[0])
+
+
+def _above(figures: Any, scope: Stretches, times: float) -> Any:
+    return abs(figures) > times * np.fmax(abs(scope.least), abs(scope.most))
+
+
+def _chance(figures: Any, statistic: str, scope: Stretches) -> Any:
+    """Roughly, that data would match the statistic as well as each row does. Infinite if it does not."""
+    mean = scope.sum / scope.n
+    squares = np.maximum(scope.squares - mean * scope.sum, 0)
+    sd = np.sqrt(squares / scope.n)
+    if statistic == "median":
+        return np.where(
+            ((figures < scope.least) | (figures > scope.most) | (scope.n == 0)).any(axis=0), np.inf, 1
+        )
+    if statistic == "sd":
+        miss = np.fmin(abs(figures - sd), abs(figures - np.sqrt(squares / (scope.n - 1))))
     else:
-        written = " ".join([cell for cell in cells if type(cell) is str]).encode(errors="replace")
-    if b"total" not in written.lower():
-        return {}
-    spelt, codes = distinct(cells)
-    keys, found = [*map(folded, spelt)], dict[int, str]()
-    suspects = [code for code, key in enumerate(keys) if _ALONE.fullmatch(key) or _OF_A_LABEL.fullmatch(key)]
-    ordinary = set()
-    for place in np.flatnonzero(np.isin(codes, suspects)).tolist():
-        key = keys[codes[place]]
-        label = _OF_A_LABEL.fullmatch(key)
-        if _ALONE.fullmatch(key) or (label and place and keys[codes[place - 1]] in label.groups()):
-            found[place] = spelt[codes[place]]
-        elif place:
-            ordinary.add(spelt[codes[place]])
-    return {place: cell for place, cell in found.items() if cell not in ordinary}
+        miss = abs(figures - (mean if statistic == "mean" else getattr(scope, statistic)))
+    spread = np.fmax(np.fmin(2.5 * sd, scope.most - scope.least), abs(figures - mean))
+    step, whole_numbers = (
+        _last_digit(figures),
+        (scope.least % 1 == 0) & (scope.most % 1 == 0) & (scope.sum % 1 == 0),
+    )
+    close = miss <= np.fmax(0.5001 * np.minimum(step, np.where(whole_numbers, 1, 0.1)), _ROUNDING * spread)
+    chance = np.where(close & (scope.n > 0), np.fmin(np.maximum(step, 2 * miss) / spread, 1), np.inf)
+    return np.where(np.isnan(figures), 1, chance).prod(axis=0)
 
 
-def _foot(batch: Batch, named: dict[int, str]) -> dict[int, str]:
-    """The last rows, as far as each starts with a word such as Average that its column has nowhere else."""
-    found, sure = {}, False
-    for place in range(batch.rows.size)[: -_FOOT_ROWS - 1 : -1] if batch.whole else ():
-        if place in named:
-            sure = True
-            continue
-        cells = next((own for own in batch.whole if cell_text(own, place)), batch.whole[0])
-        word = _FOOT.fullmatch(folded(cell := cell_text(cells, place)))
-        if not word:
-            break
-        spelt, codes = distinct(cells)
-        if sum(np.count_nonzero(codes == code) for code, own in enumerate(spelt) if own == cell) > 1:
-            break
-        found[place], sure = cell, sure or bool(word["sure"])
-    return found if sure else {}
+def _last_digit(figures: Any) -> Any:
+    """The unit of each number's last digit that is not 0."""
+    ends = [np.round(figures, decimals) == figures for decimals in _DECIMALS]
+    return np.select(ends, [10.0**-decimals for decimals in _DECIMALS], abs(figures) * 1e-12)

@@ -2,9 +2,9 @@
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, Shee
 from xladdin.errors import InputError, shown, unknown
 from xladdin_generator.tabular.archives import check_archive
 from xladdin_generator.tabular.cells import as_text, folded
-from xladdin_generator.tabular.table import Batch, Table, find_header, no_rows
+from xladdin_generator.tabular.table import Batch, Table, find_header, name_key, no_rows
 
 # Calamine holds the whole rectangle around a sheet's filled cells, at 32 bytes a cell.
 MOST_CELLS = 40_000_000
@@ -25,7 +25,7 @@ _CELL_PAST_Z = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _CELL_ROW = re.compile(rb'.* r="[A-Z]+(\d+)"[^>/]*>', re.DOTALL)
 
 
-def workbook_table(path: Path, wanted: Sequence[str], name: str | None) -> Table:
+def workbook_table(path: Path, wanted: Sequence[str], name: str | None, labels: Sequence[str]) -> Table:
     check_archive(path)
     try:
         check_extents(path)
@@ -33,7 +33,7 @@ def workbook_table(path: Path, wanted: Sequence[str], name: str | None) -> Table
             book = CalamineWorkbook.from_filelike(file)
         candidates = []
         for own in _sheet_names(book, name):
-            sheet = book.get_sheet_by_name(own, load_merged_cells=False)
+            sheet = book.get_sheet_by_name(own, load_merged_cells=bool(labels))
             candidates.append((find_header(_rows(sheet), wanted), sheet))
     except (CalamineError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise InputError(f"This workbook cannot be read ({error}). Save it again as .xlsx.") from None
@@ -48,7 +48,9 @@ def workbook_table(path: Path, wanted: Sequence[str], name: str | None) -> Table
             f'Choose one, like sheet = "{rivals[0]}".'
         )
     paddings = _paddings(path, sheet, header.row)
-    return Table(header.names, partial(_batches, sheet, header.row, paddings), sheet=sheet.name)
+    keys = set(map(name_key, labels))
+    merged = {place for place, own in enumerate(header.names) if name_key(own) in keys}
+    return Table(header.names, lambda _: _batches(sheet, header.row, paddings, merged), sheet=sheet.name)
 
 
 def _sheet_names(book: CalamineWorkbook, name: str | None) -> list[str]:
@@ -63,14 +65,14 @@ def _sheet_names(book: CalamineWorkbook, name: str | None) -> list[str]:
 def check_extents(path: Path) -> None:
     """Refuse a sheet with a stray cell so far out that its rectangle would not fit in memory."""
     with ZipFile(path) as archive:
-        for name in archive.namelist():
+        for name in (own for own in archive.namelist() if own.startswith("xl/worksheets/")):
             column, height = b"Z", 0
             with archive.open(name) as part:
                 while block := part.read(1 << 22) + part.readline(200):
                     column = max({column, *_CELL_PAST_Z.findall(block)}, key=lambda own: (len(own), own))
                     height = max(height, int(last[1]) if (last := _CELL_ROW.match(block)) else 0)
             width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(column)))
-            if name.startswith("xl/worksheets/") and width * height > MOST_CELLS:
+            if width * height > MOST_CELLS:
                 raise InputError(
                     f"A sheet reaches to column {column.decode()} and row {height:,}, and the limit is "
                     f"{MOST_CELLS:,} cells. Delete any stray cells, or save the data as CSV."
@@ -111,13 +113,28 @@ def _rows(sheet: Any) -> Iterator[list[Any]]:
     return sheet.iter_rows()
 
 
-def _batches(
-    sheet: Any, header_row: int, paddings: Mapping[int, int], positions: Sequence[int]
-) -> Iterator[Batch]:
-    numbered = islice(enumerate(_rows(sheet), 1), header_row, None)
-    filled = ((number, row) for number, row in numbered if any(map(as_text, row)))
+def _unmerged(sheet: Any, header_row: int, places: set[int]) -> Iterator[tuple[int, list[Any]]]:
+    """The numbered rows below the header. In the columns at `places`, merged cells are filled down."""
+    starts = defaultdict[int, list[tuple[int, int]]](list)
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges if places else ():
+        if (place := left - sheet.start[1]) in places:
+            starts[top].append((place, bottom))
+    spans: list[tuple[int, int, Any]] = []
+    for index, row in islice(enumerate(_rows(sheet)), header_row, None):
+        if any(map(as_text, row)):
+            if spans or index in starts:
+                spans = [span for span in spans if span[1] >= index]
+                spans += [(place, bottom, row[place]) for place, bottom in starts[index]]
+                for place, _, label in spans:
+                    row[place] = label
+            yield index + 1, row
+
+
+def _batches(sheet: Any, header_row: int, paddings: Mapping[int, int], merged: set[int]) -> Iterator[Batch]:
+    filled = _unmerged(sheet, header_row, merged)
     while batch := list(islice(filled, _BATCH)):
         numbers, rows = zip(*batch, strict=True)
-        whole = [*map(list, zip(*rows, strict=True))]
-        columns = [_padded(whole[place], paddings.get(place)) for place in positions]
-        yield Batch(np.array(numbers), columns, numbers[-1] / (sheet.end[0] + 1), whole)
+        columns = [
+            _padded(list(own), paddings.get(place)) for place, own in enumerate(zip(*rows, strict=True))
+        ]
+        yield Batch(np.array(numbers), columns, numbers[-1] / (sheet.end[0] + 1))
