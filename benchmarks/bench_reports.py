@@ -21,10 +21,10 @@ COUNTED = '[data]\ncount = "value"\nby = ["group"]\ntarget = 0.1\n'
 GROUPING = "import pandas; pandas.{}('{}').groupby('group').value.agg(['count', 'mean', 'std'])"
 
 
-def simulated(rows: int, counts: bool = False) -> Iterator[tuple[str, float]]:
+def simulated(rows: int, counts: bool = False, group_count: int = GROUPS) -> Iterator[tuple[str, float]]:
     random = np.random.default_rng(5)
-    faults = random.laplace(0, 0.2, GROUPS) * (random.random(GROUPS) < 0.4)
-    groups = random.integers(GROUPS, size=rows)
+    faults = random.laplace(0, 0.2, group_count) * (random.random(group_count) < 0.4)
+    groups = random.integers(group_count, size=rows)
     if counts:
         values = (random.random(rows) < 0.1 + faults[groups] / 4).astype(int)
     else:
@@ -32,15 +32,23 @@ def simulated(rows: int, counts: bool = False) -> Iterator[tuple[str, float]]:
     return ((f"line {group}", value.item()) for group, value in zip(groups, values, strict=True))
 
 
-def write_csv(path: Path, rows: int, counts: bool = False) -> None:
+def write_csv(path: Path, rows: int, counts: bool = False, group_count: int = GROUPS) -> None:
     with path.open("w") as file:
         file.write("group,value\n")
-        for _ in range(rows // MILLION):
-            file.writelines(f"{group},{value}\n" for group, value in simulated(MILLION, counts))
+        for _ in range(max(rows // MILLION, 1)):
+            lines = simulated(min(rows, MILLION), counts, group_count)
+            file.writelines(f"{group},{value}\n" for group, value in lines)
 
 
 def commands(folder: Path) -> Iterator[Row]:
-    def compared(work: str, data: str, scenario: str, output: str = "report.xlsx", runs: int = 3) -> Row:
+    def compared(
+        work: str,
+        data: str,
+        scenario: str,
+        output: str = "report.xlsx",
+        runs: int = 3,
+        goal: float | None = 1 / 3,
+    ) -> Row:
         (folder / "scenario.toml").write_text(scenario)
         command = [XLADDIN, "report", data, "--scenario", "scenario.toml", "-o", output]
         seconds, peak = process_cost(command, folder, runs)
@@ -48,7 +56,7 @@ def commands(folder: Path) -> Iterator[Row]:
         baseline, _ = process_cost(
             [sys.executable, "-Wignore", "-c", GROUPING.format(reader, data)], folder, runs
         )
-        return Row(f"report: {work}", seconds, f"pandas {reader} and groupby", baseline, 1 / 3, peak)
+        return Row(f"report: {work}", seconds, f"pandas {reader} and groupby", baseline, goal, peak)
 
     def history(rows: str) -> Row:
         (folder / "scenario.toml").write_text(MODEL + MEASURED)
@@ -60,12 +68,20 @@ def commands(folder: Path) -> Iterator[Row]:
         )
         return Row(f"history: {rows} rows", seconds, "pandas read_csv and groupby", baseline, None, peak)
 
+    write_csv(folder / "values.csv", 120, group_count=12)
+    yield compared("120 rows, Student", "values.csv", MODEL + MEASURED)
+    write_csv(folder / "values.csv", MILLION, group_count=100_000)
+    for output in "report.csv", "report.xlsx":
+        yield compared(f"100,000 groups, to {output}", "values.csv", MODEL + MEASURED, output, 1, None)
     write_csv(folder / "values.csv", MILLION)
     yield compared("1M rows, known sd, to CSV", "values.csv", f"{MODEL}{MEASURED}sd = 2", "report.csv")
     yield compared("1M rows, Student", "values.csv", MODEL + MEASURED)
     yield compared("1M rows, Student, a range", "values.csv", MODEL + BAND + MEASURED)
     yield compared("1M rows, Student, two ranges", "values.csv", f"{MODEL}{BAND}decay = [1, 9]\n{MEASURED}")
     yield history("1M")
+    with (folder / "values.csv").open("a") as file:
+        file.write(f"Total,{sum(value for _, value in simulated(MILLION)):.3f}\n")
+    yield compared("1M rows and a total, Student", "values.csv", MODEL + MEASURED)
     write_csv(folder / "counts.csv", MILLION, counts=True)
     yield compared("1M rows, binomial, a range", "counts.csv", MODEL.replace("20", "200") + BAND + COUNTED)
     write_csv(folder / "values.csv", 10 * MILLION)

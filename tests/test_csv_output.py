@@ -1,6 +1,6 @@
-import codecs
 import csv
 import io
+from codecs import BOM_UTF8
 
 import numpy as np
 import pytest
@@ -23,7 +23,11 @@ def test_what_looks_like_a_formula_stays_text(text):
 def test_other_text_is_unchanged_and_marked_as_utf8():
     row = ["Zoë", 'a "b", c', "two\nlines", "-5", "a=b"]
     assert read_back(*row) == row
-    assert csv_bytes([row]).startswith(codecs.BOM_UTF8)
+    assert csv_bytes([row]).startswith(BOM_UTF8)
+
+
+def test_whole_numbers_have_no_decimals():
+    assert read_back(3.0, 1e20) == ["3", "1e+20"]
 
 
 def test_missing_values_are_empty():

@@ -12,6 +12,8 @@ from hypothesis import strategies as st
 from xladdin import InputError
 from xladdin_generator import report
 from xladdin_generator.tabular import delimited, frames, workbooks
+from xladdin_generator.tabular.suspects import named_rows
+from xladdin_generator.tabular.table import Batch
 
 MODEL = {"action_cost": 200, "p_null": 0.8, "decay": 10, "loss_linear": 10_000}
 HEADER = ["day", "line", "checked", "faulty"]
@@ -115,6 +117,11 @@ def test_what_the_figures_leave_open_needs_the_setting(judge, last):
         10,
         11,
     ]
+
+
+def test_a_common_name_is_not_followed_row_by_row():
+    batch = Batch(np.arange(9_000), [["Max", "Ann", "Bo"] * 2_999 + ["Bo", "Bo", "Total"]], 1)
+    assert named_rows(batch) == {8_999: (0, "Total")}
 
 
 def test_a_word_that_names_no_group_is_pointed_out_when_it_counts(judge):

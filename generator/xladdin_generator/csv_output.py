@@ -5,10 +5,9 @@ import io
 import os
 import re
 import zlib
-from codecs import BOM_UTF8
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 from xladdin.errors import InputError
@@ -17,7 +16,7 @@ from xladdin_generator.xlsx.saving import workbook_path
 
 # What a spreadsheet would run as a formula. A negative number, such as the label -5, is harmless.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@]|\s*-(?!\d+(\.\d+)?\Z)")
-_BLOCK, _SECOND = 10_000, 10**9
+_SECOND = 10**9
 
 
 def is_csv(path: Path) -> bool:
@@ -36,9 +35,7 @@ def table_path(path: Path, force: bool) -> Path:
 
 def save_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]) -> None:
     """Write the file, stamped so that `table_path` can tell whether anyone has edited it."""
-    lines = map(_whole_numbers, rows)
-    blocks = iter(lambda: list(islice(lines, _BLOCK)), [])
-    content = b"".join([csv_bytes([header]), *(csv_bytes(own).removeprefix(BOM_UTF8) for own in blocks)])
+    content = csv_bytes(chain([header], rows))
     write_atomically(path, content)
     with suppress(OSError):
         written = path.stat().st_mtime_ns
@@ -47,20 +44,19 @@ def save_csv(path: Path, header: Iterable[str], rows: Iterable[Iterable[object]]
 
 def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     """The file for these rows, header included. None and NaN are empty; numbers keep every digit."""
-    text = io.StringIO()
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_field, row) for row in rows)
     # Without the byte order mark, Excel reads the file in the computer's own code page.
-    return text.getvalue().encode("utf-8-sig", "replace")
+    with io.TextIOWrapper(content := io.BytesIO(), "utf-8-sig", "replace", newline="") as text:
+        csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(map(_field, row) for row in rows)
+        text.flush()
+        return content.getvalue()
 
 
 def _field(value: object) -> object:
     if isinstance(value, str):
         return f"'{value}" if _FORMULA.match(value) else value
+    if type(value) is float and value.is_integer() and abs(value) < 1e15:
+        return int(value)
     return value if value == value else None
-
-
-def _whole_numbers(line: Iterable[object]) -> list[object]:
-    return [int(own) if type(own) is float and own.is_integer() and abs(own) < 1e15 else own for own in line]
 
 
 def _stamp(content: bytes) -> int:

@@ -68,8 +68,8 @@ def matches(text: Any, pattern: str) -> Any:
     return to_numpy(pc.match_substring_regex(text, pattern))
 
 
-def holding(cells: Cells, words: str, pattern: str) -> dict[int, str]:
-    """The text cells that match `pattern`, by their place. Each has one of the `words`, another pattern."""
+def holding(cells: Cells, words: str, pattern: str) -> dict[str, Any]:
+    """The places of each text that matches `pattern`. Each has one of the `words`, another pattern."""
     if isinstance(cells, np.ndarray):
         return {}
     if not isinstance(cells, pa.Array):
@@ -80,9 +80,12 @@ def holding(cells: Cells, words: str, pattern: str) -> dict[int, str]:
     content = cells.buffers()[2]
     if content is None or not matches(_strings(content, [0, content.size]), f"(?i){words}")[0]:
         return {}
-    text = texts(cells)
-    places = np.flatnonzero(matches(text, f"(?i){pattern}"))
-    return dict(zip(places.tolist(), chosen(text, places).to_pylist(), strict=True))
+    coded = pc.dictionary_encode(texts(cells))
+    found, codes = matches(coded.dictionary, f"(?i){pattern}"), to_numpy(coded.indices)
+    places = np.flatnonzero(found[codes])
+    places = places[np.argsort(codes[places], kind="stable")]
+    parts = np.split(places, np.flatnonzero(np.diff(codes[places])) + 1)
+    return dict(zip(chosen(coded.dictionary, np.flatnonzero(found)).to_pylist(), parts, strict=False))
 
 
 # Arrow's own conversions import pandas wherever it is installed, which takes longer than most reports.

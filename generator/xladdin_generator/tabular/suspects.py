@@ -1,7 +1,6 @@
 """Rows that look like totals, and enough about the rows between them to check their figures."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -28,6 +27,7 @@ _QUIET = {
     "n": "count",
     "sd": r"sd|std|std?\.? ?dev|standard deviation",
 }
+_MOST_QUIET = 1_000
 _ANY_LOUD, _ANY_QUIET = "|".join(_LOUD.values()), "|".join(_QUIET.values())
 _NAMED = rf"^({_ANY_LOUD})\b|\b({_ANY_LOUD})[ .:]*$|^({_ANY_QUIET})[ .:]*$"
 _NEVER_A_NAME = re.compile(r"grand .*|sub.*|.*:")
@@ -77,16 +77,13 @@ def named_rows(batch: Batch) -> dict[int, tuple[int, str]]:
     """The position and text of each cell with a word such as Total, by the place of its row."""
     found: dict[int, tuple[int, str]] = {}
     for position, cells in enumerate(batch.columns):
-        own = holding(cells, f"{_ANY_LOUD}|{_ANY_QUIET}", _NAMED)
-        # Totals are fewer than what they add up. Otherwise the word is a label like any other.
-        common = {
-            cell for cell, count in Counter(own.values()).items() if count > max(batch.rows.size / 2, 3)
-        }
-        for place, cell in own.items():
-            if cell not in common and (
-                place not in found or _meaning(cell)[1] > _meaning(found[place][1])[1]
-            ):
-                found[place] = position, cell
+        for cell, places in holding(cells, f"{_ANY_LOUD}|{_ANY_QUIET}", _NAMED).items():
+            loud = _meaning(cell)[1]
+            # Totals are fewer than what they add up. Otherwise the word is a label like any other.
+            if places.size <= min(max(batch.rows.size / 2, 3), np.inf if loud else _MOST_QUIET):
+                for place in places.tolist():
+                    if place not in found or loud > _meaning(found[place][1])[1]:
+                        found[place] = position, cell
     return found
 
 

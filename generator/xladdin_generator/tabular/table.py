@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,10 +99,10 @@ def repeated_headers(table: Table, batch: Batch, positions: Sequence[int]) -> di
     words = "|".join(map(re.escape, names.values()))
     found = {}
     # The last column holds numbers, so a name is rare there.
-    for place, cell in holding(batch.columns[positions[-1]], words, f"^({words})$").items():
+    for place in chain(*holding(batch.columns[positions[-1]], words, f"^({words})$").values()):
         keys = [name_key(cell_text(batch.columns[position], place)) for position in positions]
         if keys == [name_key(table.header[position]) for position in positions]:
-            found[int(batch.rows[place])] = cell
+            found[int(batch.rows[place])] = table.header[positions[0]]
         elif len(names.keys() & keys) > 1:
             raise InputError(
                 f"Row {batch.rows[place]} is a second header, with the columns in another order. "
