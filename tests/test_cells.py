@@ -249,3 +249,11 @@ def test_a_call_leaves_the_garbage_collector_as_it_was(switch):
     after = gc.isenabled()
     gc.enable()
     assert after == before
+
+
+def test_rungs_spill_beside_whole_columns_of_actions():
+    # Adjusting pays from 1 / 0.5, and stopping from (3 − 1) / (1 − 0.5).
+    actions = column(1.0, 3.0, None), column(0.5, 1.0, None)
+    rows = call("ACTION_THRESHOLD", [column(2.0, "x", 1.0, 3.0), *actions])
+    assert rows == [[4.0], ["#VALUE!"], [2.0], ["#VALUE!"]]
+    assert call("ACTION_THRESHOLD", [column(1.0, 2.0), column(1.0, "x"), column(0.5, 1.0)]) == [["#VALUE!"]]

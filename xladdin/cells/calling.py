@@ -71,27 +71,34 @@ def _reasons(function_name: Any = None, *passed: Any) -> list[list[Any]]:
 
 def _outcome(declaration: Declaration, passed: Sequence[Any], explained: bool) -> _Outcome:
     arguments = read_arguments(declaration, passed)
-    if not declaration.columns and (shape := _shape(arguments)):
-        return _over_ranges(declaration, arguments, shape, explained)
-    # A function of whole columns has one result, which any bad cell spoils.
-    for reasons in arguments.faults:
-        raise InputError(next(filter(None, reasons.flat)))
+    # A bad cell in a column that is taken whole spoils every result.
+    for name, reasons in arguments.faults.items():
+        if not declaration.broadcasts(name):
+            raise InputError(next(filter(None, reasons.flat)))
+    ranges = {
+        name: value
+        for name, value in arguments.values.items()
+        if isinstance(value, np.ndarray) and declaration.broadcasts(name)
+    }
+    if ranges:
+        return _over_ranges(declaration, arguments, ranges, explained)
     return _Outcome(_as_tuple(declaration.evaluate(arguments.values)))
 
 
-def _shape(arguments: Arguments) -> tuple[int, ...]:
-    """The rows and columns that the ranges broadcast to, or () if there are no ranges."""
-    shapes = {name: value.shape for name, value in arguments.values.items() if isinstance(value, np.ndarray)}
+def _shape(ranges: dict[str, Any]) -> tuple[int, ...]:
+    """The rows and columns that the ranges broadcast to."""
+    shapes = {name: value.shape for name, value in ranges.items()}
     # This comes first, or the message would name the engine's own, higher limit.
     if (size := prod(map(max, zip(*shapes.values(), strict=True)))) > MOST_CELLS:
         raise InputError(f"That is {size:,} results. Split it into calls of at most {MOST_CELLS:,}.")
-    return common_shape(shapes) if shapes else ()
+    return common_shape(shapes)
 
 
 def _over_ranges(
-    declaration: Declaration, arguments: Arguments, shape: tuple[int, ...], explained: bool
+    declaration: Declaration, arguments: Arguments, ranges: dict[str, Any], explained: bool
 ) -> _Outcome:
     """Evaluate all scenarios at once. If the engine refuses some, drop those and evaluate the rest."""
+    shape = _shape(ranges)
     if not arguments.faults:
         try:
             return _Outcome(_as_tuple(declaration.evaluate(arguments.values)))
@@ -99,13 +106,13 @@ def _over_ranges(
             if error.faulty is None:
                 raise
     bad, reasons = np.zeros(shape, bool), np.full(shape, "", object) if explained else None
-    for own in reversed(arguments.faults):
+    for own in reversed(arguments.faults.values()):
         bad |= own.astype(bool)
         if reasons is not None:
             np.copyto(reasons, own, where=own.astype(bool))
     while not bad.all():
         sound = ~bad
-        values = {name: _at(value, sound) for name, value in arguments.values.items()}
+        values = arguments.values | {name: _at(value, sound) for name, value in ranges.items()}
         try:
             parts = _as_tuple(declaration.evaluate(values))
         except InputError as error:
@@ -124,8 +131,6 @@ def _over_ranges(
 
 
 def _at(value: Any, chosen: Any) -> Any:
-    if not isinstance(value, np.ndarray):
-        return value
     data, mask = (np.broadcast_to(part, chosen.shape) for part in (np.asarray(value), np.ma.getmask(value)))
     return np.ma.array(data[chosen], mask=mask[chosen]) if mask.any(where=chosen) else data[chosen]
 

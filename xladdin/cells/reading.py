@@ -25,7 +25,7 @@ ZERO_OR_SKIPPED = object()
 class Arguments(NamedTuple):
     values: dict[str, Any]
     """Single values, and two-dimensional arrays in which blank and bad cells are masked."""
-    faults: list[Any]
+    faults: dict[str, Any]
     """For each range that has bad cells, an array with the reason for each of them, and else None."""
 
 
@@ -33,7 +33,7 @@ def read_arguments(declaration: Declaration, passed: Sequence[Any]) -> Arguments
     names = [*declaration.arguments, *([MORE] if in_more(declaration) else [])]
     if not all(map(is_left_out, passed[len(names) :])):
         raise InputError(f"{declaration.name.upper()} takes at most {len(names)} argument(s).")
-    arguments = Arguments({}, [])
+    arguments = Arguments({}, {})
     for name, cells in zip(names, passed, strict=False):
         if cells is ZERO_OR_SKIPPED:
             cells = _zero_or_blank(declaration, name)
@@ -80,7 +80,7 @@ def _zero_or_blank(declaration: Declaration, name: str) -> float | None:
     raise InputError(f'{name} is skipped or 0, and Calc does not say which. Type "" for blank, or "0" for 0.')
 
 
-def _array(item: Input, rows: Rows, faults: list[Any]) -> Any:
+def _array(item: Input, rows: Rows, faults: dict[str, Any]) -> Any:
     cells, shape = [*chain.from_iterable(rows)], (len(rows), len(rows[0]))
     # Lite passes whole numbers as integers, and Windows its error cells.
     if item.kind == "number" and set(map(type, cells)) <= {float, int}:
@@ -100,7 +100,7 @@ def _array(item: Input, rows: Rows, faults: list[Any]) -> Any:
             except InputError as error:
                 absent[place], reasons[place] = True, str(error)
     if reasons.any():
-        faults.append(reasons.reshape(shape))
+        faults[item.name] = reasons.reshape(shape)
     return np.ma.array(values, mask=absent).reshape(shape)
 
 

@@ -6,6 +6,7 @@ from xladdin.errors import InputError, refuse
 from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import NOT_NEGATIVE, PROBABILITY, Domain, Input
 from xladdin.model.ladder import thresholds
+from xladdin.model.lanes import Lanes
 
 MOST_ACTIONS = 1_000
 COST = Input("costs", "Cost", "What each action costs.", NOT_NEGATIVE, unit="{currency}")
@@ -22,10 +23,11 @@ _RUNG = Input("rung", "Action", "The action's position in the list, from 1.", Do
     arguments="rung costs shares",
     required="rung costs shares",
     columns="costs shares",
+    varying="rung",
     example={"rung": 2, "costs": [1, 3], "shares": [0.5, 1]},
     outputs=("Threshold",),
 )
-def action_threshold(given: Given) -> float:
+def action_threshold(given: Given) -> Lanes:
     """The expected loss above which one of several actions becomes the best; ∞ if it never is.
 
     The best action has the least cost + (1 − share)·E[loss | S]. Give the threshold as action_cost to
@@ -37,5 +39,5 @@ def action_threshold(given: Given) -> float:
         raise InputError("An action has a cost or a share, but not both. Give both, or neither.")
     count = np.count_nonzero(listed)
     refuse(count > MOST_ACTIONS, f"There are {{}} actions. Keep at most {MOST_ACTIONS:,}.", count)
-    refuse(given["rung"] > count, "rung is {}, but there are {} actions.", given["rung"], count)
-    return thresholds(costs[listed].tolist(), shares[listed].tolist())[int(given["rung"]) - 1]
+    refuse(given["rung"] > count, f"rung is {{}}, but there are {count:,} actions.", given["rung"])
+    return np.take(thresholds(costs[listed].tolist(), shares[listed].tolist()), given["rung"].astype(int) - 1)

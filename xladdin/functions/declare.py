@@ -36,8 +36,12 @@ class Declaration:
     columns: tuple[str, ...] = ()
     """Inputs that the body takes whole, as flat arrays of one length with NaN for a blank.
 
-    A function that has any does not broadcast: its other inputs, and its results, are single values.
+    A function that has any takes single values for its other inputs, but for those in `varying`.
     """
+    varying: tuple[str, ...] = ()
+
+    def broadcasts(self, name: str) -> bool:
+        return name in self.varying if self.columns else self.inputs[name].kind != "ranges"
 
     @property
     def doc(self) -> str:
@@ -64,8 +68,9 @@ class Declaration:
         given, shapes = self._each_checked(values)
         with np.errstate(all="ignore"):
             if self.columns:
-                given = self._as_columns(given, shapes)
-            elif shapes:
+                whole = {name: shapes.pop(name) for name in list(shapes) if not self.broadcasts(name)}
+                given = self._as_columns(given, whole)
+            if shapes:
                 return self._evaluate_arrays(given, common_shape(shapes))
             result = self.body(self._jointly_checked(given))
         return tuple(map(_plain, result)) if type(result) is tuple else _plain(result)
@@ -114,7 +119,7 @@ class Declaration:
         flat = {
             name: np.broadcast_to(value, shape).reshape(size)
             for name, value in given.items()
-            if self.inputs[name].kind != "ranges"
+            if self.broadcasts(name)
         }
         # Once glibc has freed a large block it keeps its heap, and does not fault it in anew at each step.
         np.empty(min(size, _BLOCK) * 200)
@@ -196,6 +201,7 @@ def declare(
     outputs: tuple[str, ...],
     checks: Sequence[Callable[[Given], None]] = (),
     columns: str = "",
+    varying: str = "",
 ) -> Callable[[Callable[[Given], Any]], Callable[..., Any]]:
     """Turn a body that takes checked lanes into a public function. Names are separated by spaces."""
 
@@ -204,7 +210,16 @@ def declare(
         names = tuple(arguments.split())
         needed, whole = tuple(required.split()), tuple(columns.split())
         declaration = Declaration(
-            body.__name__, body, by_name, names, needed, example, checks, outputs, whole
+            body.__name__,
+            body,
+            by_name,
+            names,
+            needed,
+            example,
+            checks,
+            outputs,
+            whole,
+            tuple(varying.split()),
         )
         DECLARATIONS[declaration.name] = declaration
 
