@@ -11,12 +11,14 @@ from hypothesis import strategies as st
 from scipy import stats
 
 import xladdin
+from support.draws import PAINT
 from support.teaching import hand_in, key_rows
 from support.workbooks import assert_sound
 from xladdin import InputError
 from xladdin.functions.inputs import MODEL_INPUTS
-from xladdin_generator import exercises, mark
+from xladdin_generator import exercises, load_scenario, mark
 from xladdin_generator.cli import main
+from xladdin_generator.teaching.key import read_key
 from xladdin_generator.teaching.mould import Mould
 from xladdin_generator.teaching.roster import Student, read_roster
 from xladdin_generator.xlsx.book import Book
@@ -262,3 +264,16 @@ def test_the_command_keeps_the_key_out_of_the_folder(tmp_path, monkeypatch, caps
         "week-calculator.xlsx",
         "week-key.xlsx",
     ]
+
+
+@pytest.mark.parametrize("command", [["build", "paint"], ["course"], ["report", "fill-weights"]])
+def test_no_other_command_replaces_a_key(paint, command):
+    before = paint.key.read_bytes()
+    assert main([*command, "-o", str(paint.key)]) == 2
+    assert paint.key.read_bytes() == before
+
+
+def test_a_loaded_scenario_keeps_its_marks(tmp_path):
+    stated = {"s": 0.2, "model": PAINT, "exercises": {"marks": {"verdict": 7}}}
+    made = exercises(load_scenario(stated), tmp_path / "set", count=2)
+    assert {question.name: question.marks for question in read_key(made.key).questions}["verdict"] == 7

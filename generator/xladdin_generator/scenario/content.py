@@ -75,6 +75,8 @@ class Scenario:
     sampling: Inputs = field(default_factory=dict)
     two_way: dict[str, tuple[float, ...]] = field(default_factory=dict)
     """The input of the rows and its values, then those of the columns."""
+    exercises: Any = field(default_factory=dict)
+    """The `[exercises]` table, which is checked when exercises are made."""
 
     def variant_scenarios(self) -> list["Scenario"]:
         """Each variant as a scenario of its own. It has no ranges, since its inputs may lie outside them."""

@@ -122,7 +122,7 @@ def _scenario(name: str, top: Mapping[str, Any], changes: Inputs) -> Scenario:
     with within("[plain]"):
         for case in (*answers.would_act_at, *answers.would_not_act_at):
             _check(inputs, s=case)
-    return replace(scenario, two_way=axes)
+    return replace(scenario, two_way=axes, exercises=top.get("exercises", {}))
 
 
 def _was_filled(before: Any, after: Any) -> bool:

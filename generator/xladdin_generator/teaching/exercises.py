@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -11,13 +12,12 @@ from typing import Any
 from xladdin.errors import InputError, shown
 from xladdin_generator.files import StrPath, check_target
 from xladdin_generator.progress import progress
-from xladdin_generator.scenario.content import Scenario
-from xladdin_generator.scenario.reading import Source, load_scenario, scenario_file
+from xladdin_generator.scenario.reading import Source, load_scenario
 from xladdin_generator.teaching.calculator import calculator_book
 from xladdin_generator.teaching.drawing import Drawer, Exercise
 from xladdin_generator.teaching.handout import Handouts
 from xladdin_generator.teaching.key import key_book, read_key
-from xladdin_generator.teaching.questions import Question, questions_for
+from xladdin_generator.teaching.questions import questions_for
 from xladdin_generator.teaching.roster import Student, numbered, read_roster
 from xladdin_generator.xlsx.package import to_parts
 from xladdin_generator.xlsx.saving import is_untouched, save, workbook_path
@@ -52,12 +52,11 @@ def exercises(
     if not isinstance(seed, Integral):
         raise InputError(f"seed is {shown(seed)}, but must be a whole number.")
     loaded = load_scenario(scenario, changes)
-    questions, students = _questions(scenario), _students(count, roster)
+    questions, students = questions_for(loaded.exercises), _students(count, roster)
     folder = _folder(output or f"{loaded.name}-exercises")
-    key, calculator = (
-        workbook_path(folder.with_name(f"{folder.name}-{ending}.xlsx"), force)
-        for ending in ("key", "calculator")
-    )
+    key = folder.with_name(f"{folder.name}-key.xlsx")
+    check_target(key, force, partial(is_untouched, kept_too=True))
+    calculator = workbook_path(folder.with_name(f"{folder.name}-calculator.xlsx"), force)
     drawer = Drawer(loaded, int(seed), [question.name for question in questions])
     found = {own.student: own for own in progress(drawer.draw(students), "Drawing", len(students))}
     drawn = [found[student] for student in students]
@@ -83,13 +82,6 @@ def exercises(
     return ExerciseSet(
         folder, files, key, calculator, verdicts, sorted(set(folder.glob("*.xlsx")).difference(files))
     )
-
-
-def _questions(scenario: Source) -> list[Question]:
-    if isinstance(scenario, Scenario):
-        return questions_for({})
-    with scenario_file(scenario) as (_, top):
-        return questions_for(top.get("exercises", {}))
 
 
 def _students(count: int | None, roster: StrPath | None) -> list[Student]:

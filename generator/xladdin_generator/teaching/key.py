@@ -23,6 +23,7 @@ from xladdin_generator.teaching.roster import MOST_STUDENTS
 from xladdin_generator.teaching.saved_sheets import saved_sheets
 from xladdin_generator.teaching.spellings import VERDICTS
 from xladdin_generator.xlsx.book import Book
+from xladdin_generator.xlsx.saving import KEPT_PROPERTY
 from xladdin_generator.xlsx.theme import AUTO
 
 if TYPE_CHECKING:
@@ -53,6 +54,7 @@ class Key(NamedTuple):
 
 def key_book(title: str, seed: int, questions: Sequence[Question], exercises: Sequence["Exercise"]) -> Book:
     book = Book(f"{title}: answer key")
+    book.properties |= KEPT_PROPERTY
     # A code is in capitals, which are wide.
     fields = [text_field(heading)._replace(narrowest=18 if heading == "Code" else 9) for heading in _WHO]
     fields += [

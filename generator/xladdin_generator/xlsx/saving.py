@@ -14,6 +14,8 @@ Parts = dict[str, bytes]
 
 # The custom property that takes the digest, as it stands until then.
 DIGEST_PROPERTY = {"xladdin digest": "digest not yet taken"}
+# Marks a file that others depend on, such as an answer key, so that another kind of file never replaces it.
+KEPT_PROPERTY = {"xladdin kept": "other files depend on this one"}
 _PROPERTIES = "docProps/custom.xml"
 
 
@@ -37,15 +39,16 @@ def save(path: Path, parts: Parts) -> None:
     write_atomically(path, buffer.getvalue())
 
 
-def is_untouched(path: Path) -> bool:
+def is_untouched(path: Path, kept_too: bool = False) -> bool:
     """True if `save` wrote the file and no program has saved it since."""
     try:
         with ZipFile(path) as archive, archive.open(_PROPERTIES) as properties:
-            return _digest((part.filename, part.CRC) for part in archive.infolist()) in properties.read(
-                1 << 20
-            )
+            digest = _digest((part.filename, part.CRC) for part in archive.infolist())
+            stamps = properties.read(1 << 20)
     except (BadZipFile, KeyError, zlib.error):
         return False
+    (kept,) = KEPT_PROPERTY
+    return digest in stamps and (kept_too or kept.encode() not in stamps)
 
 
 def _digest(checksums: Iterable[tuple[str, int]]) -> bytes:
