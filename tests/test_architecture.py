@@ -1,6 +1,7 @@
 """Imports run one way, and the part that runs inside a spreadsheet stays light."""
 
 import ast
+import subprocess
 import sys
 from pathlib import Path
 
@@ -41,3 +42,8 @@ def test_imports_run_one_way(folder):
             assert name.startswith(ALLOWED[folder]) or name.split(".")[0] in sys.stdlib_module_names, (
                 f"{path}: {name}"
             )
+
+
+def test_scipy_special_loads_on_first_use():
+    program = "import sys, xladdin_generator.teaching.marking; print('scipy.special' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

@@ -21,6 +21,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # The matrices are tiny, and starting threads for them would take a fifth of a short command.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
     # Windows pipes default to a code page that has no α.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from xladdin.errors import InputError, refuse
 from xladdin.functions.checks import DECAY_LIMITS, check_losses
@@ -141,7 +141,7 @@ def count_posterior_null(given: Given) -> Lanes:
 
     10 of 50 cans leak: how likely is a false alarm?
     """
-    return expit(-_update(given).log_odds)
+    return scipy.special.expit(-_update(given).log_odds)
 
 
 @declare(

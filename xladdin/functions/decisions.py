@@ -1,7 +1,7 @@
 """De Vos's rule: from costs and beliefs to a break-even and its significance level."""
 
 import numpy as np
-from scipy.special import expit
+import scipy
 
 from xladdin.functions.checks import check_losses, check_scales
 from xladdin.functions.declare import Given, declare
@@ -89,7 +89,7 @@ def posterior_null(given: Given) -> Lanes:
 
     P(H0 | S) = 1 / (1 + BF10·(1 − p_null)/p_null). The cans seem 0.2 off: how likely is a false alarm?
     """
-    return expit(-_update(given).log_odds)
+    return scipy.special.expit(-_update(given).log_odds)
 
 
 @declare(

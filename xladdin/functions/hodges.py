@@ -1,7 +1,7 @@
 """Hodges's construction, in which a p-value is nearly a posterior probability."""
 
 import numpy as np
-from scipy.special import expit, logit, xlogy
+import scipy
 
 from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import LOG, OPEN_PROBABILITY, PROBABILITY, Input
@@ -20,7 +20,7 @@ _P_NULL = Input("p_null", "Prior chance of H0", "Leave out to use delta.", PROBA
 
 def _log_bayes_factor(p: Lanes, delta: Lanes) -> Lanes:
     power = (delta - 1) * np.log(p)
-    return logit(delta) + power + np.log(-np.expm1(-power))
+    return scipy.special.logit(delta) + power + np.log(-np.expm1(-power))
 
 
 @declare(
@@ -39,7 +39,9 @@ def hodges_posterior(given: Given) -> Lanes:
     With p = 0.05 and a prior of one in ten, how likely is H0?
     """
     prior = given_or(given["p_null"], given["delta"])
-    posterior = expit(logit(prior) - _log_bayes_factor(given["p"], given["delta"]))
+    posterior = scipy.special.expit(
+        scipy.special.logit(prior) - _log_bayes_factor(given["p"], given["delta"])
+    )
     # No evidence moves a prior that is certain.
     return where((prior == 0) | (prior == 1), prior, posterior)
 
@@ -70,4 +72,4 @@ def max_bayes_factor(given: Given) -> Lanes:
     BF10 ≤ 1/(−e·p·ln p) for p < 1/e, else 1. At the very best, how strong is p = 0.05?
     """
     p = given["p"]
-    return where(p < 1 / np.e, 1 / (np.e * abs(xlogy(p, p))), 1.0)
+    return where(p < 1 / np.e, 1 / (np.e * abs(scipy.special.xlogy(p, p))), 1.0)

@@ -170,7 +170,7 @@ def is_scale(name: str) -> bool:
 
 def value_at(name: str, fraction: Lanes, low: Lanes, high: Lanes) -> Lanes:
     inside = low * (high / low) ** fraction if is_scale(name) else low + fraction * (high - low)
-    return where(fraction < 1, inside, high)
+    return where(fraction < 1, inside, like(fraction, high))
 
 
 def fraction_of(name: str, value: Lanes, low: Lanes, high: Lanes) -> Lanes:

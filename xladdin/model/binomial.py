@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaincc, xlog1py
+import scipy
 
 from xladdin.model.lanes import Lanes, take
 from xladdin.model.posterior import LOG_NOTHING
@@ -24,7 +24,7 @@ def binomial_tail(count: Lanes, size: Lanes, rate: Lanes, direction: Lanes) -> L
     least = np.where(direction > 0, count, count + 1)
     inside = np.clip(least, 1, size)
     chance = np.empty(np.broadcast(inside, rate).shape)
-    for function, side in (betainc, direction > 0), (betaincc, direction < 0):
+    for function, side in (scipy.special.betainc, direction > 0), (scipy.special.betaincc, direction < 0):
         function(inside, size - inside + 1, rate, out=chance, where=side)
     return np.where(least == inside, chance, (least < inside) == (direction > 0))
 
@@ -177,7 +177,9 @@ def _posterior(spans: _Spans, tail: Tail) -> tuple[Array, Array]:
     steepness = abs(own.slope(u, tail)) + np.sqrt(hits * hit * hit + misses * miss * miss) + bend + 1
     theta = own.rate(u) - own.target
     log_height = (
-        own.log_height + xlog1py(hits, theta / own.target) + xlog1py(misses, theta / (own.target - 1))
+        own.log_height
+        + scipy.special.xlog1py(hits, theta / own.target)
+        + scipy.special.xlog1py(misses, theta / (own.target - 1))
     )
     loss = own.constant + (own.linear + own.quadratic * u) * u, own.linear + 2 * own.quadratic * u
 

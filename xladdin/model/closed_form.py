@@ -1,9 +1,9 @@
 """A piece's posterior mass and mean loss where prior × likelihood is a truncated normal curve."""
 
 import numpy as np
+import scipy
 from numpy import exp, log, ndarray
 from numpy.polynomial.legendre import leggauss
-from scipy.special import erfcx
 
 from xladdin.model.lanes import INFINITY, ONE, Lanes, larger, patch, smaller, where
 from xladdin.model.problem import Piece
@@ -55,7 +55,7 @@ def integrate_piece(
 def _ray(slope: Lanes) -> Moments:
     """The log area, mean and mean square of exp(−slope·u − u²/2) for u > 0."""
     cut = larger(slope, _UNCUT)
-    area = erfcx(cut * _ROOT_HALF) * _ROOT_HALF_PI
+    area = scipy.special.erfcx(cut * _ROOT_HALF) * _ROOT_HALF_PI
     mean = 1 / area - slope
     mean, square = patch((mean, 1 - slope * mean), slope > _STEEP, _steep_moments, slope)
     return log(area) + (slope - cut) * (slope + cut) * 0.5, mean, square

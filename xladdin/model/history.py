@@ -9,12 +9,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit, ndtri
+import scipy
 
 from xladdin.model.quadrature import Array
 
 CONFIDENCE = 0.95
-_DROP = ndtri((1 + CONFIDENCE) / 2) ** 2 / 2
 # The search runs from faults this many times the largest estimate to a standard error divided by it.
 _REACH = 20.0
 _GRID_STEP, _SLICES = 0.5, 21
@@ -38,7 +37,9 @@ class _Slice:
 
     def __init__(self, log_factors: Array) -> None:
         # Each term is scaled by 1 + BF10, so that none overflows.
-        self._null, self._fault = (np.maximum(expit(sign * log_factors), 1e-200) for sign in (-1, 1))
+        self._null, self._fault = (
+            np.maximum(scipy.special.expit(sign * log_factors), 1e-200) for sign in (-1, 1)
+        )
         self._scale = np.logaddexp(0, log_factors).sum()
         self.best = _zero(self._slope, 0.0, 1.0)
         self.height = self.at(self.best)
@@ -82,7 +83,8 @@ def fit_prior(log_bayes_factors: Callable[[float], Array], s: Array, se: Array) 
     best = minimize_scalar(lambda x: -at(x).height, bounds=around, options={"xatol": 1e-6}).x
     # With no sign of any fault every decay fits alike.
     best = best if at(best).best < 1 else 0.0
-    p_null, level = at(best).best, at(best).height - _DROP
+    drop = scipy.special.ndtri((1 + CONFIDENCE) / 2) ** 2 / 2
+    p_null, level = at(best).best, at(best).height - drop
     inside = np.append(grid[heights > level], best)
     outside = max(grid[grid < inside.min()], default=first), min(grid[grid > inside.max()], default=last)
     low, high = (

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.polynomial.laguerre import laggauss
-from scipy.special import poch, stdtr
 
 from xladdin.model.lanes import INFINITY, Lanes, larger, like, patch, take, where
 from xladdin.model.roots import first_rise, root_or_infinity
@@ -64,7 +64,7 @@ def _falling_kernel(h: Lanes, power: Lanes, ratio: Lanes) -> Lanes:
 def _opposed_kernel(h: Lanes, power: Lanes, ratio: Lanes) -> Lanes:
     r = ratio / (1 + (1 + ratio) * h)
     log_kernel = power * np.log1p(r)
-    kernel = 2 * stdtr(2 * power, -np.sqrt(2 * power * r)) * np.exp(log_kernel)
+    kernel = 2 * scipy.special.stdtr(2 * power, -np.sqrt(2 * power * r)) * np.exp(log_kernel)
     if (far := log_kernel > _FAR_TAIL).any():
         kernel[far] = _far_opposed_kernel(np.broadcast_to(power, r.shape)[far], r[far])
     return kernel
@@ -73,7 +73,7 @@ def _opposed_kernel(h: Lanes, power: Lanes, ratio: Lanes) -> Lanes:
 def _far_opposed_kernel(power: Lanes, r: Lanes) -> Lanes:
     """The incomplete beta function behind the tail, as a Laplace integral in which K cancels."""
     mean = sum(weight / np.sqrt(r - np.expm1(-node / power)) for node, weight in _LAGUERRE)
-    return mean * np.sqrt((1 + r) / np.pi) * poch(power, 0.5) / power
+    return mean * np.sqrt((1 + r) / np.pi) * scipy.special.poch(power, 0.5) / power
 
 
 def _log_mixture(kernel: Callable[..., Lanes], fall: Lanes, spread: Lanes, *arguments: Lanes) -> Lanes:
@@ -153,4 +153,4 @@ def _chance_outside(design: Design, target: Lanes, inside: Lanes) -> Lanes:
 def _chance_beyond(walk: _Walk) -> Lanes:
     start = like(walk.target, 0.0)
     x = root_or_infinity(walk, first_rise(walk, start, walk.height(start)))
-    return stdtr(walk.design.df, -walk.direction * walk.t(x))
+    return scipy.special.stdtr(walk.design.df, -walk.direction * walk.t(x))

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from scipy.special import log_ndtr, ndtr, ndtri, poch, stdtr, stdtrit
+import scipy
 
 from xladdin.model.lanes import INFINITY, Lanes, larger, smaller
 
@@ -60,13 +60,13 @@ class Normal(NamedTuple):
         return INFINITY
 
     def tail(self, gap: Lanes) -> Lanes:
-        return ndtr(-gap)
+        return scipy.special.ndtr(-gap)
 
     def log_tail(self, gap: Lanes) -> Lanes:
-        return log_ndtr(-gap)
+        return scipy.special.log_ndtr(-gap)
 
     def critical(self, alpha: Lanes) -> Lanes:
-        return -ndtri(alpha)
+        return -scipy.special.ndtri(alpha)
 
 
 class Student(NamedTuple):
@@ -74,7 +74,7 @@ class Student(NamedTuple):
     gaussian: bool = False
 
     def log_peak(self) -> Lanes:
-        return np.log(poch(self.df / 2, 0.5) / np.sqrt(np.pi * self.df))
+        return np.log(scipy.special.poch(self.df / 2, 0.5) / np.sqrt(np.pi * self.df))
 
     def log_ratio(self, gap: Lanes, step: Lanes) -> Lanes:
         growth = (step + 2 * gap) * step
@@ -92,7 +92,7 @@ class Student(NamedTuple):
         return np.sqrt(self.df)
 
     def tail(self, gap: Lanes) -> Lanes:
-        return stdtr(self.df, -gap)
+        return scipy.special.stdtr(self.df, -gap)
 
     def log_tail(self, gap: Lanes) -> Lanes:
         # Where the tail underflows, the density keeps the order of the values.
@@ -100,7 +100,7 @@ class Student(NamedTuple):
 
     def critical(self, alpha: Lanes) -> Lanes:
         # scipy's result has the wrong sign where alpha is 0 or nearly so.
-        return np.copysign(stdtrit(self.df, alpha), 0.5 - alpha)
+        return np.copysign(scipy.special.stdtrit(self.df, alpha), 0.5 - alpha)
 
 
 def _step_that_adds(gap: Lanes, amount: Lanes) -> Lanes:

@@ -3,7 +3,7 @@
 from typing import ClassVar, Protocol
 
 import numpy as np
-from scipy.special import erf, erfcinv
+import scipy
 
 from xladdin.model.lanes import Lanes
 from xladdin.model.likelihoods import NEGLIGIBLE_LOG
@@ -74,10 +74,10 @@ class NormalTail:
         return distance * decay * decay / (1 + decay * decay)
 
     def within(self, x: Lanes) -> Lanes:
-        return erf(x * 0.5**0.5)
+        return scipy.special.erf(x * 0.5**0.5)
 
     def quantile(self, share: Lanes) -> Lanes:
-        return erfcinv(share) * 2**0.5
+        return scipy.special.erfcinv(share) * 2**0.5
 
 
 class CauchyTail:

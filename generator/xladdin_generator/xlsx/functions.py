@@ -7,7 +7,7 @@ from math import fsum, isnan
 from typing import Any
 
 import numpy as np
-from scipy import special
+import scipy
 
 from xladdin_generator.xlsx.formula import ERROR, Formula, Term, finite, is_error, number, term
 
@@ -91,8 +91,8 @@ def _fixed(value: Any, decimals: Any) -> Any:
 def _binomial(count: Any, size: Any, chance: Any, cumulative: Any) -> Any:
     rest = size - count
     if cumulative:
-        return np.where(rest > 0, special.betaincc(count + 1, rest, chance), 1.0)[()]
-    return special.comb(size, count) * chance**count * (1 - chance) ** rest
+        return np.where(rest > 0, scipy.special.betaincc(count + 1, rest, chance), 1.0)[()]
+    return scipy.special.comb(size, count) * chance**count * (1 - chance) ** rest
 
 
 def _trim(value: Any) -> Any:
@@ -128,14 +128,14 @@ LOG10 = numeric("LOG10", np.log10)
 PI = numeric("PI", lambda: np.float64(np.pi))
 SIGN = numeric("SIGN", np.sign)
 SQRT = numeric("SQRT", np.sqrt)
-GAMMALN = numeric("GAMMALN", special.gammaln)
-NORMSDIST = numeric("NORMSDIST", special.ndtr)
-NORMSINV = numeric("NORMSINV", special.ndtri)
+GAMMALN = numeric("GAMMALN", lambda x: scipy.special.gammaln(x))
+NORMSDIST = numeric("NORMSDIST", lambda x: scipy.special.ndtr(x))
+NORMSINV = numeric("NORMSINV", lambda x: scipy.special.ndtri(x))
 BINOMDIST = numeric("BINOMDIST", _binomial)
 TAN = numeric("TAN", np.tan)
-BETAINV = numeric("BETAINV", lambda chance, a, b: special.betaincinv(a, b, chance))
+BETAINV = numeric("BETAINV", lambda chance, a, b: scipy.special.betaincinv(a, b, chance))
 LOOKUP = function("LOOKUP", _lookup, elementwise=True)
-BETADIST = numeric("BETADIST", lambda x, a, b: special.betainc(a, b, x))
+BETADIST = numeric("BETADIST", lambda x, a, b: scipy.special.betainc(a, b, x))
 
 
 def first_of(*cases: tuple[Term, Term], otherwise: Term) -> Formula:
