@@ -119,6 +119,24 @@ def test_what_the_figures_leave_open_needs_the_setting(judge, last):
     ]
 
 
+@settings(max_examples=25)
+@given(st.integers(0, 10**6), st.sampled_from(["Total", "Mean"]), st.sampled_from([0.1, 0.6]))
+def test_a_groups_small_counts_are_not_taken_for_rounded_means(seed, name, mean):
+    random = np.random.default_rng(seed)
+    frame = pd.DataFrame(
+        {"line": random.permutation(["A", "B", name] * 40), "faulty": random.poisson(mean, 120)}
+    )
+    assert counted(frame, by="line", size=50).rows_used == 120
+
+
+def test_a_group_whose_small_count_equals_the_others_stays(judge):
+    rows = [
+        ["May", line, 50, count]
+        for line, count in zip(["A"] * 4 + ["Total"] * 2, [0, 1] * 2 + [1, 1], strict=True)
+    ]
+    assert judge([*rows, ["May", "A", 50, 0], ["May", "Total", 50, 0]], by="line", size=50).rows_used == 8
+
+
 def test_a_common_name_is_not_followed_row_by_row():
     batch = Batch(np.arange(9_000), [["Max", "Ann", "Bo"] * 2_999 + ["Bo", "Bo", "Total"]], 1)
     assert named_rows(batch) == {8_999: (0, "Total")}

@@ -44,8 +44,9 @@ def judge(suspects: Suspects) -> Findings:
         verdicts, fits = np.zeros(held.size, int), np.zeros(held.size, bool)
         for family, numbers in families.items():
             if (own := np.compress(held[numbers], numbers)).size:
+                wary = own.size < len(numbers) if family.named else own.size == 1
                 verdicts[own], fits[own] = _verdicts(
-                    family, own, table.most[:, own], data, loud[own], odd[own]
+                    family, own, table.most[:, own], data, loud[own], odd[own], wary
                 )
         verdicts = _in_blocks(verdicts, fits, held, named)
         if not (free := held & (verdicts == _DATA)).any():
@@ -64,35 +65,39 @@ def judge(suspects: Suspects) -> Findings:
 
 
 def _verdicts(
-    family: Family, numbers: Any, figures: Any, data: Stretches, loud: Any, odd: Any
+    family: Family, numbers: Any, figures: Any, data: Stretches, loud: Any, odd: Any, wary: bool
 ) -> tuple[Any, Any]:
-    """Each member's verdict, and whether its figures fit all the data or those since the member before it."""
+    """Each member's verdict, and whether its figures fit all the data or those since the member before it.
+
+    `wary` is for a lone row with no name, or a name that data have too. A total must then be far larger.
+    """
     whole = data.joined([0])
     runs = Stretches(
         *(own[:, :-1] for own in data.joined([0, *np.minimum(numbers + 1, data.n.shape[1] - 1)]))
     )
     filled = ~np.isnan(figures).all(axis=0)
-    if family.statistic == "sum" and _add_up_to(whole, figures):
-        return _TOTAL, True
+    if family.statistic == "sum" and (verdict := _as_subtotals(figures, whole)):
+        return verdict, True
     # A pivot table calls its averages totals too.
     statistics = ["sum", "mean"] if family.named and family.statistic == "sum" else [family.statistic]
     chances, large = [], np.zeros(numbers.size, bool)
     for scope in whole, runs:
         chance = np.min([_chance(figures, statistic, scope) for statistic in statistics], axis=0)
-        sums = np.isfinite(_chance(figures, "sum", scope)) & _above(figures, scope, STANDS_OUT).any(axis=0)
-        sums &= family.statistic == "sum"
+        sums = np.isfinite(_chance(figures, "sum", scope)) & (family.statistic == "sum")
+        sums &= _above(figures, whole if family.named else scope, STANDS_OUT).any(axis=0)
         if family.named:
-            chance = chance * np.where(loud, 1, _QUIET_WORD) * np.where(sums, _SECOND_SIGN / _QUIET_WORD, 1)
-        chances.append(
-            np.where(filled & (family.named | sums), chance * np.where(odd, _SECOND_SIGN, 1), np.inf)
-        )
+            chance *= np.where(loud, 1, _QUIET_WORD) * np.where(sums, _SECOND_SIGN / _QUIET_WORD, 1)
+        chance *= np.where(odd, _SECOND_SIGN, 1)
+        chances.append(np.where(filled & (family.named | sums), chance, np.inf))
         large |= sums
+    # A table has its grand total once or twice, while many small whole numbers equal their rounded mean.
+    chances[0] += np.inf if np.isfinite(chances[0]).sum() > 2 else 0
     fits = np.isfinite(np.minimum(*chances))
-    if 2 * fits.sum() > filled.sum():
-        proved = min(chances[0].min(), chances[1][np.isfinite(chances[1])].clip(max=1).prod()) < _PROOF
-        if not family.named and numbers.size == 1:
-            proved &= _above(figures, whole, STANDS_FAR_OUT).any()
-        if proved:
+    evidence = min(chances[0].min(), chances[1][np.isfinite(chances[1])].clip(max=1).prod())
+    # Several rows that look like data must all fit, and not just as any of them would.
+    few_or_marked = filled.sum() <= 2 or 2 * (odd | large)[filled].sum() > filled.sum()
+    if 2 * fits.sum() > filled.sum() if few_or_marked else fits[filled].all() and evidence < 1:
+        if evidence < _PROOF and (not wary or _above(figures, whole, STANDS_FAR_OUT).any()):
             return np.where(fits | ~filled, _TOTAL, _DOUBT), fits
         return np.where(loud | large, _DOUBT, _DATA), fits
     if not filled.any():
@@ -114,13 +119,18 @@ def _in_blocks(verdicts: Any, fits: Any, held: Any, named: Any) -> Any:
     return np.where(fits & named, best[blocks], np.maximum(verdicts, under_total * _DOUBT))
 
 
-def _add_up_to(whole: Stretches, figures: Any) -> bool:
+def _as_subtotals(figures: Any, whole: Stretches) -> int:
     """Subtotals, wherever they stand, add up to the data once for each level of them."""
     total, count = np.nansum(figures, axis=1, keepdims=True), figures.shape[1]
     levels = np.round(abs(total).sum() / abs(whole.sum).sum())
-    if not (1 <= levels < count and 1.5 * count <= levels * whole.n.max()):
-        return False
-    return bool(np.isfinite(_chance(total / levels, "sum", whole))[0])
+    chance = _chance(total / levels, "sum", whole)[0]
+    if not (1 <= levels < count and STANDS_OUT * count <= levels * whole.n.max() and chance < np.inf):
+        return _DATA
+    # Two small sums are often equal by chance, so the rows must also be larger than data.
+    large = _above(figures, whole, STANDS_OUT).any(axis=0)
+    if not large.any():
+        return _DATA
+    return _TOTAL if chance < _PROOF or large.mean() > 0.5 else _DOUBT
 
 
 def _above(figures: Any, scope: Stretches, times: float) -> Any:
