@@ -1,6 +1,5 @@
 """Real LibreOffice Calc calls our Python, in a throwaway profile. Expected values are the engine's."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -224,13 +223,6 @@ def test_calc_started_from_a_virtual_environment_gives_no_number_and_says_why(pr
         check=True,
     )
     assert (tmp_path / "book.csv").read_text().startswith('#VALUE!,"LibreOffice cannot run Python scripts')
-
-
-def test_the_bridge_of_an_earlier_release_is_still_answered():
-    request = ["BREAKEVEN_S", [0.1, [[3.0], [{"is": "date"}]], 0.5, 4, 20, 0, 0, 0, "left", None]]
-    command = [sys.executable, "-E", "-P", "-m", "xladdin.hosts.calc"]
-    reply = subprocess.check_output(command, input=json.dumps(request), text=True)
-    assert json.loads(reply) == [[pytest.approx(xladdin.breakeven_s(**MODEL, side="left"))], ["#VALUE!"]]
 
 
 def test_the_profile_may_be_its_user_folder_and_the_interpreter_relative(profile, tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """LibreOffice Calc: the child process that answers `calc_bridge.py`, a pickle for each request and reply.
 
-Only the bridge, which starts this process, holds the pipes. Installed bridges outlive upgrades of the
-package, so another form of exchange needs another module.
+Only the bridge, which starts this process, holds the pipes.
 """
 
 import pickle
@@ -18,7 +17,7 @@ from xladdin.cells.reading import ZERO_OR_SKIPPED
 _ERRORS = Errors(*struct.unpack("3d", struct.pack("3Q", *(0x7FF8 << 48 | n for n in (519, 32767, 503)))))
 
 
-def with_skips_marked(passed: Sequence[Any]) -> list[Any]:
+def _with_skips_marked(passed: Sequence[Any]) -> list[Any]:
     """Calc passes a skipped argument as 0. One from a cell comes as a table, and the last is meant."""
     last = max((place for place, value in enumerate(passed) if value is not None), default=0)
     return [ZERO_OR_SKIPPED if place < last and value == 0 else value for place, value in enumerate(passed)]
@@ -28,5 +27,5 @@ if __name__ == "__main__":
     with suppress(EOFError):
         while True:
             name, passed = pickle.load(sys.stdin.buffer)
-            pickle.dump(call(name, with_skips_marked(passed), _ERRORS), sys.stdout.buffer, protocol=4)
+            pickle.dump(call(name, _with_skips_marked(passed), _ERRORS), sys.stdout.buffer, protocol=4)
             sys.stdout.buffer.flush()
