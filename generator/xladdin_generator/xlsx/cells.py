@@ -1,9 +1,10 @@
 """A sheet's cells as XML. openpyxl cannot store a formula with its result, so they are written here."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from html import escape
 from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,13 @@ _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0
 WEB_FUNCTION = "_xldudf_"
 
 
-def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> str:
-    parts = ["<sheetData>"]
-    places = sorted(sheet.cells.keys() | {(row, 1) for row in sheet.heights})
-    for row, in_row in groupby(places, key=lambda place: place[0]):
+def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> Iterator[bytes]:
+    """The XML a row at a time, since a string for each cell of a long table would take gigabytes."""
+    yield b"<sheetData>"
+    places = sorted([*sheet.cells, *((row, 0) for row in sheet.heights)])
+    for row, in_row in groupby(places, key=itemgetter(0)):
         height = f' ht="{sheet.heights[row]}" customHeight="1"' if row in sheet.heights else ""
-        parts.append(f'<row r="{row}"{height}>')
+        parts = [f'<row r="{row}"{height}>']
         for place in in_row:
             if cell := sheet.cells.get(place):
                 address, mark = f"{get_column_letter(place[1])}{row}", ""
@@ -31,8 +33,8 @@ def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> str:
                     # arrays stay fixed, so that an error fills them and leaves no blank to be read as 0.
                     cell, mark = cell._replace(array=address), ' cm="1"'
                 parts.append(f'<c r="{address}" s="{style_id(cell)}"{mark}{_content(cell)}</c>')
-        parts.append("</row>")
-    return "".join([*parts, "</sheetData>"])
+        yield "".join([*parts, "</row>"]).encode()
+    yield b"</sheetData>"
 
 
 def _calls_web_function(formula: str) -> bool:

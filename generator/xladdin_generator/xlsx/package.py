@@ -47,7 +47,7 @@ def to_parts(book: Book) -> Parts:
     for sheet in sheets:
         extent = _extent(sheet)
         _frame(workbook.create_sheet(sheet.name), sheet, extent)
-        contents.append((extent.address(), sheet_data(sheet, styles.id)))
+        contents.append((extent.address(), list(sheet_data(sheet, styles.id))))
     buffer = BytesIO()
     try:
         ExcelWriter(workbook, ZipFile(buffer, "w")).save()
@@ -60,7 +60,7 @@ def to_parts(book: Book) -> Parts:
     for number, (dimension, data) in enumerate(contents, 1):
         name = f"xl/worksheets/sheet{number}.xml"
         before, after = re.split(rb"<sheetData\s*/>|<sheetData></sheetData>", parts[name])
-        parts[name] = before.replace(b'ref="A1:A1"', f'ref="{dimension}"'.encode()) + data.encode() + after
+        parts[name] = b"".join([before.replace(b'ref="A1:A1"', f'ref="{dimension}"'.encode()), *data, after])
     for number, (_, chart) in enumerate((placed for sheet in sheets for placed in sheet.charts), 1):
         parts[f"xl/charts/chart{number}.xml"] = chart_xml(chart)
     # Without the time of the build, the same inputs give the same bytes.
