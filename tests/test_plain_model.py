@@ -78,6 +78,11 @@ def test_alpha_elsewhere_is_right_or_not_given(inputs):
     assert_right_or_silent(inputs, -1, 1e-4)
 
 
+def test_a_prior_on_the_edge_of_underflow_gives_no_wrong_breakeven():
+    inputs = {"se": 1, "action_cost": 9532, "p_null": 0, "decay": 0.0699, "loss_linear": 1}
+    assert_right_or_silent(inputs, 12, 1e-5)
+
+
 @given(scenarios(), st.floats(-12, 12))
 def test_evidence(inputs, s):
     evidence = case_of(inputs).evidence(term(s))
@@ -94,6 +99,7 @@ def test_evidence(inputs, s):
         ({}, {"decay": (0.1, 50)}),
         ({"df": 4}, {"decay": (1, 9), "p_null": (0.2, 0.9)}),
         ({}, {"null_width": (0, 1)}),
+        ({"p_null": 0.999, "loss_quadratic": 116, "loss_linear": 0, "loss_fixed": 2}, {"null_width": (0, 1)}),
         ({"df": 5}, {"se": (0.03, 0.4), "df": (2, 30)}),
         ({"share_right": 0.5}, {"decay": (0.5, 20), "null_width": (0.01, 0.5), "share_right": (0.2, 0.8)}),
     ],

@@ -15,6 +15,10 @@ from xladdin_generator.xlsx.functions import IF, IFERROR, INDEX, MATCH, MAX, MIN
 
 # These change α at a fixed break-even, so α and the break-even can peak at different inputs.
 _MOVE_ALPHA = {"se", "df"}
+# The parts into which a range is cut, and the steps of each polish.
+_SMOOTH = 4, (1 / 10,)
+# For the null band: α turns sharply where the loss at its edge passes the cost of acting.
+_SHARP = 7, (1 / 14, 1 / 40, 1 / 150)
 
 Solve = Callable[[Cells], Callable[[float], End]]
 
@@ -94,8 +98,10 @@ class BandSearch:
 
         point = self._best([_Point(place, end(sign)) for place, end in self._corners(greatest)], score)
         for name in self.bent:
-            point = self._best([point, *(moved(point, name, step / 4) for step in (1, 2, 3))], score)
-            point = polish(point, name, 1 / 10)
+            parts, steps = _SHARP if name == "null_width" else _SMOOTH
+            point = self._best([point, *(moved(point, name, cut / parts) for cut in range(1, parts))], score)
+            for step in steps:
+                point = polish(point, name, step)
         for name in self.bent if len(self.bent) > 1 else ():
             point = polish(point, name, 1 / 10)
         return point.end

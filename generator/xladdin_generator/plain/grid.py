@@ -25,6 +25,8 @@ FLATTEST, FLATTEST_IF_HEAVY, STEEPEST = 1e-7, 1e-3, 20
 # With up to this many degrees of freedom the posterior has no narrow peak away from the dense nodes.
 _SMOOTH_DF = 30
 _PRESSED = 10
+# Where the prior is fainter than this, its nodes come close to underflow.
+_FAINTEST = 1e-250
 _ORDER = 8
 _ROOTS, _WEIGHTS = leggauss(_ORDER)
 # Nodes are evenly weighted in ln(θ + this): nearly linear in a dense panel, logarithmic far out.
@@ -67,7 +69,9 @@ def resolves(model: Model, grid: Grid, z: Formula) -> Formula:
     decay, share = IF(z > 0, right.decay, left.decay), IF(z > 0, right.share, left.share)
     pull = for_tail(model.shape, lambda tail: tail.pull(decay, ABS(z)))
     near = AND(ABS(z) <= REACH, OR(ABS(z) <= NEAR, pull <= 12), OR(share > 0, ABS(z) <= NEAR))
-    return AND(grid.serves(z), OR(AND(model.df > 0, model.df <= _SMOOTH_DF), near, AND(pull <= 5, share > 0)))
+    density = for_tail(model.shape, lambda tail: tail.density(decay * MAX(ABS(z) - model.edge, 0)))
+    far = AND(pull <= 5, share * density > _FAINTEST)
+    return AND(grid.serves(z), OR(AND(model.df > 0, model.df <= _SMOOTH_DF), near, far))
 
 
 def grid_in(block: Block, rulers: Rulers, model: Model, places: Mapping[float, Formula]) -> Grid:

@@ -141,12 +141,13 @@ class Solver:
         lowest_of_all = AND(MIN(depths) <= MIN(scanned), resolves(model, self.grid, dip))
         # Quiet stops equally far on both sides leave open which stretch is the nearer.
         tied = SUMPRODUCT(1 * distances.equals(nearest)) > 1
-        # Far out, a Student posterior falls back to the prior.
+        # Far out, a Student posterior falls back to the prior, if that has thinner tails.
+        thin = for_tail(model.shape, lambda tail: tail.thin)
         settled = (
             OR(
                 model.ceiling(model.side(sign)) > model.cost,
                 model.side(sign).share.equals(0),
-                self._scales_out(sign) > 2 * model.df + 6,
+                AND(thin, self._scales_out(sign) > 2 * model.df + 6),
             )
             for sign in SIGNS.values()
         )
