@@ -93,3 +93,24 @@ def test_a_costly_estimate_that_the_prior_did_not_expect_is_not_ignored():
     expected = ["think" if Direct(**inputs).chance_beyond(one) < 0.001 else "ignore" for one in s]
     assert set(expected) == {"think", "ignore"}
     assert xladdin.verdict(s, **inputs).tolist() == expected
+
+
+def test_a_dip_at_a_narrow_band_in_a_wide_range():
+    inputs = {
+        "action_cost": 0.0843,
+        "p_null": 0.86,
+        "decay": 1.72,
+        "prior": "cauchy",
+        "loss_quadratic": 0.109,
+    }
+    inputs |= {"loss_cap": 0.2588}
+    scanned = xladdin.implied_alpha(0.355, **inputs, null_width=np.linspace(0, 3, 3001)).min()
+    ranges = {"se": (0.355, 1.58), "null_width": (0, 17.8)}
+    assert xladdin.alpha_band(ranges, se=1, null_width=4, **inputs)[0] == approx(scanned, rel=1e-5)
+
+
+def test_a_top_on_the_brink_of_a_window():
+    inputs = {"se": 1, "action_cost": 51.9, "p_null": 0.22, "decay": 0.309, "loss_linear": 0.546}
+    inputs |= {"loss_fixed": 0.767}
+    scanned = xladdin.implied_alpha(**inputs, df=np.linspace(6.5, 10, 1001)).max()
+    assert scanned <= xladdin.alpha_band({"df": (6.56, 49.8)}, **inputs, df=30)[1] < 1.5 * scanned

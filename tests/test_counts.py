@@ -184,3 +184,10 @@ def test_the_predictive_chance_is_a_sum_of_marginal_likelihoods(count, direction
 def test_bad_input(changes, message):
     with pytest.raises(xladdin.InputError, match=message):
         xladdin.count_verdict(**CANS | {"count": 3, "action_cost": 200} | changes)
+
+
+@pytest.mark.parametrize("loss", [{"loss_fixed": 100}, {"loss_linear": 10_000, "loss_cap": 100}])
+def test_a_loss_that_only_equals_the_cost_never_pays(loss):
+    inputs = {"target": 0.11, "action_cost": 100, "p_null": 0.5, "decay": 10} | loss
+    assert xladdin.count_breakeven(size=[50, 200, 5_000], **inputs).tolist() == [np.inf] * 3
+    assert "act" not in xladdin.count_verdict(np.arange(201), size=200, **inputs)

@@ -128,3 +128,12 @@ def test_of_two_equally_near_quiet_stretches_the_left_one_counts(width):
     left, right = xladdin.breakeven_s(**inputs, side=["left", "right"])
     assert left < right < 0
     assert [Direct(**inputs).expected_loss(end) for end in (left, right)] == approx([6.5, 6.5], rel=1e-8)
+
+
+def test_a_far_window_under_two_heavy_tails():
+    inputs = {"se": 1, "action_cost": 16.9, "p_null": 0.09, "decay": 1.92, "prior": "cauchy", "df": 1}
+    inputs |= {"share_right": 1, "loss_linear": 3.26, "loss_quadratic": 0.0855, "loss_cap": 30.04}
+    inputs |= {"null_width": 0.274}
+    direct = Direct(**inputs)
+    assert direct.expected_loss(1e5) < 16.9 < direct.expected_loss(200)
+    assert direct.expected_loss(xladdin.breakeven_s(**inputs)) == approx(16.9, rel=1e-9)

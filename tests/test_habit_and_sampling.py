@@ -209,3 +209,37 @@ def test_thresholds_pick_the_cheapest_action(actions, tenths):
     levels = np.array([xladdin.action_threshold(rung, costs, shares) for rung in range(1, len(actions) + 1)])
     totals = [loss, *(costs + (1 - shares) * loss)]
     assert np.argmax([-0.5, *np.where(levels < loss, levels, -1)]) == np.argmin(totals)
+
+
+@pytest.mark.parametrize("share", [0.5, 0.9, 0.99, 1.01])
+def test_a_sample_that_only_just_pays_is_found(share):
+    """Expected: the best of every size up to 3,000, past which no value could repay the cost."""
+    inputs = {"action_cost": 3, "p_null": 0.5, "decay": 4, "loss_linear": 20, "se": 0.1, "s": 0}
+    sizes = np.arange(1, 3001)
+    values = xladdin.sample_value(sizes**-0.5, **inputs)
+    unit_cost = share * max(values / sizes)
+    assert xladdin.best_sample_size(1, unit_cost, **inputs) == np.argmax([0, *(values - unit_cost * sizes)])
+
+
+def test_two_close_flips_are_found_and_the_nearer_is_given():
+    inputs = {"se": 0.1, "action_cost": 3, "p_null": 0.5, "loss_linear": 20}
+
+    def gain(decay):
+        return Direct(**inputs, decay=decay).expected_loss(0.2311) - 3
+
+    flips = [optimize.brentq(gain, *ends) for ends in ((1, 2.8), (2.8, 5))]
+    assert xladdin.tipping_point(0.2311, "decay", 0.1, 100, **inputs, decay=[0.2, 50]) == approx(flips)
+
+
+def test_a_faint_second_window_counts():
+    inputs = {"action_cost": 0.0644085, "p_null": 0.36, "decay": 0.00995, "prior": "cauchy", "df": 9}
+    inputs |= {"share_right": 0.95, "loss_linear": 14.4, "loss_quadratic": 4.61, "loss_left_linear": 0}
+    # From dense Gauss–Legendre sums. Acting also pays from −3.78 to −2.74.
+    assert xladdin.sample_value(1, **inputs, loss_cap=27.8174) == approx(0.00199528, rel=5e-6)
+
+
+def test_a_flat_expected_loss_is_least_at_zero():
+    inputs = {"se": 1, "action_cost": 5, "p_null": 0, "decay": 3.67, "prior": "cauchy", "null_width": 3.48}
+    inputs |= {"share_right": 1, "loss_fixed": 13.8}
+    missed = np.diff(-xladdin.predictive_chance([0, 1.6448536269514722], **inputs))[0]
+    assert xladdin.alpha_regret([0.05] * 41, **inputs) == approx(missed * (13.8 - 5))

@@ -5,8 +5,8 @@ from xladdin.functions.decisions import MODEL, RULE_CHECKS, RULE_EXAMPLE, RULE_R
 from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import MODEL_INPUTS, RANGES, Input, S
 from xladdin.functions.ranges import RANGED_INPUTS, check_corner, check_ranges, unmirror
-from xladdin.model.band import band_end, fraction_of
-from xladdin.model.lanes import ONE, ZERO, Lanes, given_or, larger, smaller
+from xladdin.model.band import band_end
+from xladdin.model.lanes import ONE, Lanes, smaller
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS
 from xladdin.model.tipping import tipping_value
@@ -36,15 +36,16 @@ _HIGH = Input("high", "High end", "The greatest value of that input to consider.
 def think_chance(given: Given) -> Lanes:
     """How often a process that is exactly on target gives an estimate inside the band, on either side.
 
-    It is α⁺ − α⁻, summed over the two sides. How often will I be asked to think about nothing?
+    The estimate has the stated se and df. Unless those have ranges, this is α⁺ − α⁻ summed over the two
+    sides. How often will I be asked to think about nothing?
     """
     likelihood = likelihood_for(given["df"])
 
-    def quiet_chance(greatest: bool) -> Lanes:
+    def chance_beyond(greatest: bool) -> Lanes:
         ends = (band_end(given, given["ranges"], sign, greatest) / given["se"] for sign in SIGNS.values())
-        return larger(1 - sum(map(likelihood.tail, ends)), ZERO)
+        return smaller(sum(map(likelihood.tail, ends)), ONE)
 
-    return quiet_chance(True) - quiet_chance(False)
+    return chance_beyond(False) - chance_beyond(True)
 
 
 @declare(
@@ -76,5 +77,4 @@ def tipping_point(given: Given) -> Lanes:
     unmirror(given, [name])
     for end in low, high:
         check_corner(given, {name: end})
-    stated = fraction_of(name, given[name], low, high)
-    return tipping_value(given, name, low, high, smaller(larger(given_or(stated, ZERO), ZERO), ONE))
+    return tipping_value(given, name, low, high)

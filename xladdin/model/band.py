@@ -24,7 +24,7 @@ LINEAR = ("p_null", "share_right")
 # The grid's points along each of the other inputs, by how many of those there are.
 _LEVELS = (9, 7, 5, 4, 3)
 _SETTLED = 1e-7
-_MOST_STEPS = 40
+_MOST_STEPS = 60
 _MOST_SWEEPS = 8
 
 
@@ -97,10 +97,13 @@ class _Search:
         self.count = np.size(given["se"])
 
     def run(self) -> list[tuple[str, Array]]:
+        se = self.given["se"]
         bent = sum(name not in LINEAR for name in self.free)
         levels = [3 if name in LINEAR else _LEVELS[min(bent, len(_LEVELS)) - 1] for name in self.free]
         grid = np.array(list(product(*(np.linspace(0, 1, level) for level in levels))))
-        stated = np.array([fraction_of(name, self.given[name], *ends) for name, ends in self.free.items()])
+        stated = np.array(
+            [fraction_of(name, self.given[name], *ends, se) for name, ends in self.free.items()]
+        )
         lanes = np.arange(self.count)
         start = [np.broadcast_to(grid, (self.count, *grid.shape)), stated.reshape(len(levels), 1, -1).T]
         candidates = np.concatenate(start, axis=1)
@@ -112,7 +115,8 @@ class _Search:
                 self._climb(lanes[np.isfinite(scores[lanes])], points, scores, axis, 0.5 / (level - 1))
             lanes = np.flatnonzero(scores - before > _SETTLED * np.abs(before))
         return [
-            (name, value_at(name, points[:, i], *ends)) for i, (name, ends) in enumerate(self.free.items())
+            (name, value_at(name, points[:, i], *ends, se))
+            for i, (name, ends) in enumerate(self.free.items())
         ]
 
     def _climb(self, lanes: Any, points: Array, scores: Array, axis: int, first_step: float) -> None:
@@ -142,7 +146,9 @@ class _Search:
             move = np.clip(np.nan_to_num(move), -step, step)
             attempt(lanes, here + move)
             enclosed = (fall_back >= 0) & (fall_on >= 0)
-            step = np.where(enclosed, np.clip(2 * np.abs(move), step / 10, step / 2), 0.8 * step)
+            # Where a Student window closes, the top can lie on the brink, which only halving finds.
+            least = np.where(np.isinf(fall_back + fall_on), step / 2, step / 10)
+            step = np.where(enclosed, np.clip(2 * np.abs(move), least, step / 2), 0.8 * step)
             unsettled = np.maximum(np.abs(fall_back), np.abs(fall_on)) > _SETTLED * np.abs(height)
             unsettled &= np.isfinite(scores[lanes]) & (step > 1e-9) & (points[lanes, axis] % 1 > 0)
             lanes, step = lanes[unsettled], step[unsettled]
@@ -157,8 +163,9 @@ class _Search:
         )
         for batch in batches:
             inputs = self.given.copy() if one_by_one else spread(self.given, owners[batch])
+            se = inputs["se"]
             for axis, (name, ends) in enumerate(self.free.items()):
-                inputs[name] = value_at(name, flat[batch, axis], *ends)
+                inputs[name] = value_at(name, flat[batch, axis], *ends, se)
             scores[batch] = self.score(inputs)
         return scores.reshape(candidates.shape[:2])
 
@@ -168,10 +175,16 @@ def is_scale(name: str) -> bool:
     return name in ("se", "df", "decay", "decay_left")
 
 
-def value_at(name: str, fraction: Lanes, low: Lanes, high: Lanes) -> Lanes:
-    inside = low * (high / low) ** fraction if is_scale(name) else low + fraction * (high - low)
+def value_at(name: str, fraction: Lanes, low: Lanes, high: Lanes, se: Lanes = None) -> Lanes:
+    """A null band matters most while it is about as wide as `se`, so its range turns to ratios past that."""
+    if name == "null_width" and se is not None:
+        inside = low + se * np.expm1(fraction * np.log1p((high - low) / se))
+    else:
+        inside = low * (high / low) ** fraction if is_scale(name) else low + fraction * (high - low)
     return where(fraction < 1, inside, like(fraction, high))
 
 
-def fraction_of(name: str, value: Lanes, low: Lanes, high: Lanes) -> Lanes:
+def fraction_of(name: str, value: Lanes, low: Lanes, high: Lanes, se: Lanes) -> Lanes:
+    if name == "null_width":
+        return np.log1p(larger(value - low, 0.0) / se) / np.log1p((high - low) / se)
     return np.log(value / low) / np.log(high / low) if is_scale(name) else (value - low) / (high - low)

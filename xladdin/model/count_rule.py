@@ -17,6 +17,8 @@ from xladdin.model.quadrature import Array
 from xladdin.model.screening import extreme_loss_inputs
 from xladdin.model.verdict import HABITUAL_ALPHA, SURPRISING_CHANCE, Ground, Ruling
 
+_ROUNDING = 1e-12
+
 
 def count_breakevens(counts: CountProblem) -> tuple[Array, Array]:
     """The greatest count that pays on the left and the least on the right.
@@ -41,7 +43,8 @@ def _pays(counts: CountProblem, count: Array, _: Any = None) -> Any:
     free = (
         (problem.cost == 0) & (sum(gain > 0 for gain in gains) > 0) & (sum(gain < 0 for gain in gains) == 0)
     )
-    return free | (counts.update(count).expected_loss > problem.cost)
+    # A fixed or capped loss can equal the cost, and rounding must not tip that.
+    return free | (counts.update(count).expected_loss > problem.cost * (1 + _ROUNDING))
 
 
 def _quietest(counts: CountProblem, usual: Array) -> Array:
@@ -58,7 +61,7 @@ def _quietest(counts: CountProblem, usual: Array) -> Array:
 def _settled(counts: CountProblem, count: Array, direction: Array) -> Any:
     """Whether the expected loss has stopped falling in `direction`."""
     onward = np.clip(count + direction, 0, counts.size)
-    return counts.update(onward).expected_loss >= counts.update(count).expected_loss * (1 - 1e-12)
+    return counts.update(onward).expected_loss >= counts.update(count).expected_loss * (1 - _ROUNDING)
 
 
 def _first(counts: CountProblem, holds: Callable[..., Any], start: Array, direction: Array) -> Array:

@@ -15,6 +15,7 @@ from xladdin.model.roots import Bracket, root
 
 _NEAR = np.sinh(np.linspace(-4, 4, 41))
 _FAR = np.sinh(np.linspace(-25, 25, 51))
+_ROUNDING = 2e-15
 # Prior odds that keep the evidence at the smallest α, times any factor, within a balance's limits.
 _ODDS = 1e70
 # Farther critical values would overflow. Here the evidence has reached its limit, or leaves no α above 0.
@@ -69,7 +70,7 @@ def _least_loss(problem: Problem, direction: float) -> Lanes:
     low, high = grid[np.maximum(best - 1, 0)], grid[np.minimum(best + 1, grid.size - 1)]
     slope = _Slope(posterior, 1e-4 * (high - low))
     bracket = Bracket(low, slope.at(low), high, slope.at(high))
-    turns = (bracket.low_height < 0) & (bracket.high_height > 0)
+    turns = (bracket.low_height < -_ROUNDING) & (bracket.high_height > _ROUNDING)
     return direction * patch(grid[best], turns, root, _Slope.at, slope, bracket)
 
 

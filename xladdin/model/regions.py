@@ -74,7 +74,7 @@ def _crossings(
             break
         crossings.append(cut)
         # Further out, a stretch narrow enough to miss holds almost no gain.
-        passed, route = Bracket(*ends), route._replace(seek=-route.seek, calm=2 * centre + 2)
+        passed, route = Bracket(*ends), route._replace(seek=-route.seek, calm=2 * centre + 8)
     return crossings
 
 

@@ -5,14 +5,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xladdin.model.beliefs import Beliefs, Seen
-from xladdin.model.lanes import FEW, Lanes, like, singly_up_to, spread, take, where
+from xladdin.model.lanes import FEW, Lanes, like, singly_up_to, spread, where
 from xladdin.model.problem import Problem
 from xladdin.model.quadrature import Array
 from xladdin.model.regions import paying_regions
 
 LARGEST_SAMPLE = 1e12
 _FIRST_SIZES = 12
-_ZOOM = np.linspace(0, 1, 3)
+# Ratios of sizes. Every hump shows at the coarse one. Past the fine one, rival tops are only rounding.
+_COARSE, _FINE = 1.4, 1.01
 _BATCH = 6_000
 
 
@@ -47,32 +48,40 @@ class Outlook(NamedTuple):
     def best_size(self, unit_cost: Lanes) -> Lanes:
         """The whole size whose value most exceeds its cost; 0 if none does.
 
-        Small samples can be worthless where larger ones pay, so a grid comes first and then zooms.
+        Small samples can be worthless where larger ones pay, so the net value can have several humps.
         """
         # No estimate is worth more than either stake.
         most = np.clip(np.minimum(self.saved, self.wasted) / unit_cost, 1, LARGEST_SAMPLE).reshape(-1, 1)
-        sizes = np.round(most ** np.linspace(0, 1, _FIRST_SIZES))
-        nets, lanes, best = np.full(sizes.shape, np.nan), np.arange(most.size), np.zeros(most.size)
-        while lanes.size:
-            fresh = np.isnan(nets)
-            fresh[:, 1:] &= np.diff(sizes) > 0
-            nets[fresh] = self._nets(
-                unit_cost, np.broadcast_to(lanes[:, None], sizes.shape)[fresh], sizes[fresh]
+        grid = np.round(most ** np.linspace(0, 1, _FIRST_SIZES))
+        distinct = np.diff(grid, prepend=0) > 0
+        lanes, sizes = np.nonzero(distinct)[0], grid[distinct]
+        values = self._values(lanes, sizes)
+        while True:
+            price = np.ravel(unit_cost)[lanes]
+            nets = values - price * sizes
+            order = np.lexsort((-nets, lanes))
+            best = order[np.diff(lanes[order], prepend=-1) > 0]
+            # The value grows with the size, which bounds the net value in each gap.
+            hopeful = values[1:] - price[1:] * (sizes[:-1] + 1) > np.maximum(nets[best], 0)[lanes[1:]]
+            gaps = np.flatnonzero(hopeful & _unsettled(lanes, sizes, nets, best))
+            if not gaps.size:
+                return np.where(nets[best] > 0, sizes[best], 0).reshape(np.shape(unit_cost))[()]
+            middles = np.maximum(np.floor(np.sqrt(sizes[gaps] * sizes[gaps + 1])), sizes[gaps] + 1)
+            fresh = lanes[gaps], middles, self._values(lanes[gaps], middles)
+            lanes, sizes, values = (
+                np.insert(old, gaps + 1, new) for old, new in zip((lanes, sizes, values), fresh, strict=True)
             )
-            rows, winner = np.arange(lanes.size)[:, None], np.nanargmax(nets, axis=1)[:, None]
-            here, top = sizes[rows, winner], nets[rows, winner]
-            best[lanes] = np.where(top > 0, here, 0)[:, 0]
-            below = np.where(sizes < here, sizes, sizes[:, :1]).max(axis=1, keepdims=True)
-            above = np.where(sizes > here, sizes, sizes[:, -1:]).min(axis=1, keepdims=True)
-            sizes = np.round(np.hstack([below + (here - below) * _ZOOM, here + (above - here) * _ZOOM[1:]]))
-            nets = np.where(
-                sizes == here, top, np.where((sizes == below) | (sizes == above), -np.inf, np.nan)
-            )
-            unsettled = np.isnan(nets).any(axis=1)
-            lanes, sizes, nets = lanes[unsettled], sizes[unsettled], nets[unsettled]
-        return best.reshape(np.shape(unit_cost))[()]
 
-    def _nets(self, unit_cost: Lanes, lanes: Any, sizes: Array) -> Array:
+    def _values(self, lanes: Any, sizes: Array) -> Array:
         batches = (slice(start, start + _BATCH) for start in range(0, lanes.size, _BATCH))
-        values = [spread(self, lanes[batch]).value(sizes[batch]) for batch in batches]
-        return np.concatenate(values) - sizes * take(unit_cost, lanes)
+        return np.concatenate([spread(self, lanes[batch]).value(sizes[batch]) for batch in batches])
+
+
+def _unsettled(lanes: Any, sizes: Array, nets: Array, best: Any) -> Any:
+    """The gaps between neighbouring sizes that could hide a hump, or the top of one."""
+    ratio, same = sizes[1:] / sizes[:-1], np.diff(lanes) == 0
+    rising = np.diff(nets) > 0
+    top = np.r_[True, rising | ~same] & np.r_[~(rising & same), True]
+    winner = np.isin(np.arange(lanes.size), best)
+    beside_top = (top[1:] | top[:-1]) & (ratio > _FINE) | winner[1:] | winner[:-1]
+    return same & (np.diff(sizes) > 1) & ((ratio > _COARSE) | beside_top)

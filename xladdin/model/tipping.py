@@ -4,14 +4,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xladdin.model.band import eagerness, null_is_harmless, value_at
+from xladdin.model.band import eagerness, fraction_of, null_is_harmless, value_at
 from xladdin.model.breakeven import Balance, Stakes, breakeven
-from xladdin.model.lanes import INFINITY, Lanes, larger, like, patch, smaller, spread, where
+from xladdin.model.lanes import INFINITY, ONE, ZERO, Lanes, given_or, larger, like, patch, smaller, where
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS, Problem, problem_from
-from xladdin.model.roots import Bracket, root
+from xladdin.model.roots import Bracket, first_rise, root
 
-_GRID = np.linspace(0, 1, 17)
+_STEP = 1 / 16
 # Far enough that an infinite break-even only decides the sign, in standard errors.
 _CLEAR = 50.0
 
@@ -30,7 +30,7 @@ class _Line(NamedTuple):
         return self.name != "df" and likelihood_for(self.given["df"]).gaussian
 
     def value(self, fraction: Lanes) -> Lanes:
-        return value_at(self.name, fraction, self.low, self.high)
+        return value_at(self.name, fraction, self.low, self.high, self.given["se"])
 
     def balance(self, fraction: Lanes) -> Lanes:
         """Positive where acting on `s` pays."""
@@ -57,52 +57,74 @@ class _Line(NamedTuple):
         return problem_from(given), given["s"] / given["se"]
 
 
+class _Walk(NamedTuple):
+    """Along a line from the fraction `start`, to the end that lies in `direction`."""
+
+    line: _Line
+    start: Lanes
+    direction: float
+    single_hump: bool = False
+
+    def place(self, x: Lanes) -> Lanes:
+        return smaller(larger(self.start + self.direction * x, ZERO), ONE)
+
+    def height(self, x: Lanes) -> Lanes:
+        return self.line.margin(self.place(x))
+
+    def next_stop(self, x: Lanes) -> Lanes:
+        return where(self.place(x) == (self.direction > 0), INFINITY, x + _STEP)
+
+
 def _beyond(problem: Problem, sign: float, z: Lanes) -> Lanes:
     return sign * z - breakeven(problem, sign)
 
 
-def tipping_value(given: dict[str, Any], name: str, low: Lanes, high: Lanes, stated: Lanes) -> Lanes:
-    """The flip from `low` to `high` that is nearest to the fraction `stated`; infinite if there is none."""
+def tipping_value(given: dict[str, Any], name: str, low: Lanes, high: Lanes) -> Lanes:
+    """The flip from `low` to `high` that is nearest to the stated value; infinite if there is none."""
     line = _Line(given, name, low, high, like(low, 1.0))
     monotone = null_is_harmless(given, {}) if name == "p_null" else np.bool_(eagerness(name))
-    cell = patch((low,) * 5, monotone, _whole_range, line)
-    start, before, end, after, guess = patch(cell, ~monotone, _nearest_cell, line, stated)
+    fraction = patch(patch(low, monotone, _only_flip, line), ~monotone, _nearest_flip, line)
+    return where(fraction < INFINITY, line.value(fraction), INFINITY)
+
+
+def _only_flip(line: _Line) -> Lanes:
+    start, end = like(line.low, 0.0), like(line.low, 1.0)
+    if line.gaussian:
+        # The gain is straight in a cost, a chance or an uncapped loss, so its chord mostly finds the flip.
+        first, last = line.stakes(start), line.stakes(end)
+        slant = (last.saved - last.wasted) / (first.wasted - first.saved)
+        guess = 1 / (1 + slant * np.exp(last.log_unit - first.log_unit))
+        before, after = first.log_ratio(), last.log_ratio()
+    else:
+        guess, before, after = end * np.nan, line.margin(start), line.margin(end)
     sense = where(after > 0, 1.0, -1.0)
     bracket = Bracket(start, sense * before, end, sense * after)
-    return patch(
-        like(low, INFINITY), (before > 0) != (after > 0), _refined, line._replace(sense=sense), bracket, guess
-    )
+    flips = (before > 0) != (after > 0)
+    return patch(end * INFINITY, flips, _refined, line._replace(sense=sense), bracket, guess)
 
 
-def _whole_range(line: _Line) -> tuple[Lanes, ...]:
-    """The ends and their margins, and a guess at the flip that is NaN if there is no good one."""
-    start, end = like(line.low, 0.0), like(line.low, 1.0)
-    if not line.gaussian:
-        return start, line.margin(start), end, line.margin(end), end * np.nan
-    # The gain is straight in a cost, a chance or an uncapped loss, so its chord mostly finds the flip.
-    first, last = line.stakes(start), line.stakes(end)
-    slant = (last.saved - last.wasted) / (first.wasted - first.saved) * np.exp(last.log_unit - first.log_unit)
-    return start, first.log_ratio(), end, last.log_ratio(), 1 / (1 + slant)
+def _nearest_flip(line: _Line) -> Lanes:
+    stated = fraction_of(line.name, line.given[line.name], line.low, line.high, line.given["se"])
+    stated = smaller(larger(given_or(stated, ZERO), ZERO), ONE)
+    margin = line.margin(stated)
+    line = line._replace(sense=where(margin > 0, -1.0, 1.0))
+    below, above = (_first_flip(_Walk(line, stated, direction), -abs(margin)) for direction in (-1.0, 1.0))
+    return where(abs(below - stated) < above - stated, below, above)
 
 
-def _nearest_cell(line: _Line, stated: Lanes) -> tuple[Lanes, ...]:
-    """The same for the grid's cell that holds the nearest flip, if any does."""
-    count = np.size(stated)
-    margins = spread(line, np.tile(np.arange(count), _GRID.size)).margin(np.repeat(_GRID, count))
-    margins = margins.reshape(_GRID.size, count)
-    distance = np.abs((_GRID[1:] + _GRID[:-1])[:, None] / 2 - stated)
-    cell, lanes = (
-        np.where((margins[1:] > 0) != (margins[:-1] > 0), distance, np.inf).argmin(axis=0),
-        np.arange(count),
-    )
-    ends = _GRID[cell], margins[cell, lanes], _GRID[cell + 1], margins[cell + 1, lanes], lanes * np.nan
-    return tuple(values.reshape(np.shape(stated))[()] for values in ends)
+def _first_flip(walk: _Walk, height: Lanes) -> Lanes:
+    near, before, far, after = first_rise(walk, like(height, 0.0), height)
+    ends = [(walk.place(near), walk.direction * before), (walk.place(far), walk.direction * after)]
+    low, high = ends[:: int(walk.direction)]
+    line = walk.line._replace(sense=walk.direction * walk.line.sense)
+    return patch(far, far < INFINITY, _refined, line, Bracket(*low, *high), far * np.nan)
 
 
 def _refined(line: _Line, bracket: Bracket, guess: Lanes) -> Lanes:
+    """The flip in a bracket. `guess` is NaN if there is no good one."""
     miss = patch(guess, guess == guess, _Line.balance, line, guess)
     # The balance is far cheaper, and has the same zero unless a window has closed before `s`.
     fraction = patch(guess, ~(abs(miss) < 1e-12), root, _Line.balance, line, bracket, True)
     if not line.gaussian:
         fraction = patch(fraction, abs(line.margin(fraction)) > 1e-7, root, _Line.margin, line, bracket, True)
-    return line.value(fraction)
+    return fraction
