@@ -334,6 +334,8 @@ def test_a_key_that_cannot_be_used_says_why(made, folder, sheet, address, value,
 def test_the_gradebook_replaces_neither_the_key_nor_a_teachers_changes(made, folder):
     with pytest.raises(InputError, match="is the answer key"):
         mark(folder, made.key, made.key, force=True)
+    with pytest.raises(InputError, match="is the answer key"):
+        mark(folder, made.key, made.key)
     path = mark(folder, made.key).path
     assert path == mark(folder, made.key).path == made.key.with_name("week-gradebook.xlsx")
     openpyxl.load_workbook(path).save(path)

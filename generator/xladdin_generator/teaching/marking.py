@@ -29,9 +29,10 @@ def mark(folder: StrPath, key: StrPath, output: StrPath | None = None, force: bo
     """Mark the files in `folder` and below, and write the gradebook as .xlsx or .csv. No file stops it."""
     folder, key = Path(folder), Path(key)
     answer_key = read_key(key)
-    path = table_path(Path(output or key.with_name(f"{key.stem.removesuffix('-key')}-gradebook.xlsx")), force)
-    if path.exists() and path.samefile(key):
+    path = Path(output or key.with_name(f"{key.stem.removesuffix('-key')}-gradebook.xlsx"))
+    if os.path.exists(path) and path.samefile(key):  # noqa: PTH110 (Path.exists raises on a name that is too long)
         raise InputError(f"{path} is the answer key. Give the gradebook another name.")
+    path = table_path(path, force)
     files, problems = _files_in(folder, skip={key.resolve(), path.resolve()})
     submissions = defaultdict(list)
     for file in progress(files, "Marking", len(files)):
