@@ -41,11 +41,11 @@ def think_chance(given: Given) -> Lanes:
     """
     likelihood = likelihood_for(given["df"])
 
-    def chance_beyond(greatest: bool) -> Lanes:
+    def chance_past_band(greatest: bool) -> Lanes:
         ends = (band_end(given, given["ranges"], sign, greatest) / given["se"] for sign in SIGNS.values())
         return smaller(sum(map(likelihood.tail, ends)), ONE)
 
-    return chance_beyond(False) - chance_beyond(True)
+    return chance_past_band(False) - chance_past_band(True)
 
 
 @declare(

@@ -144,12 +144,11 @@ def outward(problem: Problem, balance: Balance, direction: float, seek: Lanes) -
     else:
         flattest = smaller(problem.right.decay, problem.left.decay)
         horizon = (problem.likelihood.core() ** 2 + 1) * (20 / flattest + 4 * edge + 2) + 4 * even
-        if not problem.tail.log_polynomial:
-            # Two heavy tails settle so slowly that a wide hump can lie far out.
-            return Outward(
-                balance, direction, seek, first_stop, _LEAP * horizon, _LAST_LEAP * horizon, edge, horizon
-            )
-    return Outward(balance, direction, seek, first_stop, horizon, _LAST_LEAP * horizon, edge)
+    route = Outward(balance, direction, seek, first_stop, horizon, _LAST_LEAP * horizon, edge)
+    if problem.likelihood.gaussian or problem.tail.log_polynomial:
+        return route
+    # Two heavy tails settle so slowly that a wide hump can lie far out.
+    return route._replace(calm=horizon, horizon=_LEAP * horizon)
 
 
 def breakeven(problem: Problem, direction: float) -> Lanes:

@@ -15,6 +15,7 @@ from xladdin.model.roots import Bracket, root
 
 _NEAR = np.sinh(np.linspace(-4, 4, 41))
 _FAR = np.sinh(np.linspace(-25, 25, 51))
+# A relative change in the expected loss below this is no slope.
 _ROUNDING = 2e-15
 # Prior odds that keep the evidence at the smallest α, times any factor, within a balance's limits.
 _ODDS = 1e70
