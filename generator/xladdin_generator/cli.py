@@ -9,13 +9,14 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from threading import current_thread, main_thread
+from threading import Timer, current_thread, main_thread
 from typing import Any
 
 from xladdin_generator.commands import addin, reports, scenarios, teaching
 
 _TOPICS = (scenarios, reports, teaching, addin)
 _BAD_INPUT, _INTERRUPTED = 2, 130
+_SECONDS_TO_STOP = 0.2
 # A command makes many small objects and few cycles, and at exit none needs collecting.
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
@@ -75,14 +76,19 @@ def _drop_output() -> None:
 
 @contextmanager
 def _interruptible() -> Iterator[None]:
-    """Ctrl+C stays an interruption, though numpy and others report it as a failed import while they load."""
+    """Ctrl+C stays an interruption, though a loading library can drop it or report it as a failed import."""
     if current_thread() is not main_thread() or signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
         yield
         return
-    pressed = []
+    pressed: list[bool] = []
+    again, hook = Timer(_SECONDS_TO_STOP, signal.raise_signal, [signal.SIGINT]), sys.unraisablehook
 
     def interrupt(*_: object) -> None:
-        pressed.append(True)
+        if not pressed:
+            pressed.append(True)
+            # Inside a finaliser, Python would print the interruption and carry on.
+            sys.unraisablehook = lambda _: None
+            again.start()
         raise KeyboardInterrupt
 
     before = signal.signal(signal.SIGINT, interrupt)
@@ -93,6 +99,8 @@ def _interruptible() -> Iterator[None]:
             raise KeyboardInterrupt from None
         raise
     finally:
+        again.cancel()
+        sys.unraisablehook = hook
         signal.signal(signal.SIGINT, before)
 
 
