@@ -95,3 +95,31 @@ def test_what_only_a_file_can_state_is_not_called_unknown(key, remedy):
 
 def test_another_look_at_a_clear_loser_is_worth_next_to_nothing():
     assert "is worth next to nothing." in summary(solve("ab-test", CLEAR_LOSER))
+
+
+def test_a_shortfall_is_too_low_in_every_command(tmp_path):
+    data = {"value": "weight", "target": 500, "shortfall": True, "percent": True}
+    scenario = {"s": 0.02, "data": data, "model": GAINS | {"se": 0.001}}
+    observed = solve(scenario).observed
+    assert observed.headline == "Act: take action. The data point to a value that is too low."
+    assert observed.reason.startswith("The estimate, 0.02000 %")
+    assert stored(build(scenario, tmp_path / "book.xlsx"), "out_headline") == observed.headline
+
+
+@pytest.mark.parametrize("columns", [{"count": ["a", "b"]}, {"mean": ["a", "b"], "sd": ["sd_a", "sd_b"]}])
+def test_arms_side_by_side_are_a_choice_in_every_command(columns):
+    scenario = {"data": columns | {"size": ["n_a", "n_b"]}, "model": GAINS}
+    assert solve(scenario, CLEAR_LOSER).observed.headline == "Ignore: do not switch: it does harm."
+
+
+def test_a_range_on_one_left_loss_of_a_count_leaves_the_others_as_they_were():
+    model = {"size": 50, "target": 0.3, "action_cost": 20, "p_null": 0.5, "decay": 10}
+    scenario = {"kind": "choice", "count": 12, "model": model | {"loss_linear": 100, "loss_quadratic": 9000}}
+    ranged = scenario | {"ranges": {"loss_left_linear": [-200, -50]}}
+    assert solve(ranged).observed.expected_loss == approx(solve(scenario).observed.expected_loss)
+
+
+def test_a_tipping_point_stands_beside_the_default_of_an_input_that_was_left_out():
+    model = {"se": 1, "action_cost": 250, "p_null": 0.75, "decay": 0.4, "loss_linear": 400}
+    solution = solve({"s": 1.95, "model": model, "ranges": {"share_right": [0.2, 0.9]}})
+    assert "you stated 0.5." in summary(solution)

@@ -11,11 +11,10 @@ from xladdin.advice.words import DEFAULT_WORDS, DecisionKind, Words
 from xladdin.errors import InputError, shown
 from xladdin.functions.declare import DECLARATIONS
 from xladdin.functions.inputs import MODEL_INPUTS, Domain, Input
-from xladdin.model.band import unmirrored
 from xladdin.model.ladder import thresholds
 from xladdin_generator.scenario.checked_scenario import Inputs, Scenario, Variant
 from xladdin_generator.scenario.further_tables import read_actions, read_sampling, with_main_action
-from xladdin_generator.scenario.kinds import data_in, kind_in
+from xladdin_generator.scenario.kinds import counts_against_target, data_in, kind_in
 from xladdin_generator.scenario.loss_tables import check_one_loss
 from xladdin_generator.scenario.model_tables import (
     BELONGS_ON_TOP,
@@ -23,6 +22,7 @@ from xladdin_generator.scenario.model_tables import (
     OVER_TIME,
     check_shares,
     checked_inputs,
+    no_longer_mirrored,
     stated_inputs,
 )
 from xladdin_generator.scenario.tables import as_key, entries, table, text, within
@@ -83,10 +83,10 @@ class CountScenario(Scenario):
 
 def is_counted(top: Mapping[str, Any], changes: Inputs) -> bool:
     """With an `se` in its place, a count's rate is judged as any other estimate."""
-    changed, model, data = {name for name in changes if changes[name] is not None}, _model(top), data_in(top)
+    changed, model = {name for name in changes if changes[name] is not None}, _model(top)
     if changed & {"se", *OF_A_COUNT}:
         return bool(changed & OF_A_COUNT.keys())
-    from_data = "count" in data and "arm" not in data and "se" not in model
+    from_data = counts_against_target(top) and "se" not in model
     return from_data or "count" in top or bool(model.keys() & OF_A_COUNT.keys())
 
 
@@ -104,8 +104,7 @@ def count_scenario(name: str, top: Mapping[str, Any], changes: Inputs, words: Wo
     with within("[ranges]"):
         checked = _check(inputs, ranges=stated_ranges)
     ranges = checked["ranges"]
-    # A mirrored input with a range of its own has a value of its own.
-    inputs |= {key: float(value) for key, value in unmirrored(checked, ranges).items() if key in ranges}
+    inputs |= no_longer_mirrored(checked)
     listed = entries(top.get("scenarios", []), "scenarios", MOST_COUNT_VARIANTS)
     variants = tuple(_variant(number, entry, inputs) for number, entry in enumerate(listed, 1))
     actions = read_actions(top.get("actions", []))

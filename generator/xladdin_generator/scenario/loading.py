@@ -11,13 +11,11 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from xladdin.advice.answers import STATES
-from xladdin.advice.words import DEFAULT_WORDS, Words
 from xladdin.errors import InputError, unknown
 from xladdin.functions.declare import DECLARATIONS
-from xladdin.functions.inputs import ANY_NUMBER, MODEL_INPUTS, Input
+from xladdin.functions.inputs import ANY_NUMBER, Input
 from xladdin.functions.plain_words import KEYS, LOSS_TABLES, single
 from xladdin.functions.sampling import best_sample_size
-from xladdin.model.band import unmirrored
 from xladdin_generator.files.writing import StrPath
 from xladdin_generator.scenario.checked_scenario import Inputs, Scenario, Variant
 from xladdin_generator.scenario.counted import count_scenario, is_counted
@@ -27,7 +25,7 @@ from xladdin_generator.scenario.further_tables import (
     read_two_way,
     with_main_action,
 )
-from xladdin_generator.scenario.kinds import data_in, kind_in
+from xladdin_generator.scenario.kinds import WORDS, data_in, kind_in, words_in
 from xladdin_generator.scenario.loss_tables import check_one_loss
 from xladdin_generator.scenario.model_tables import (
     BELONGS_IN_MODEL,
@@ -35,8 +33,8 @@ from xladdin_generator.scenario.model_tables import (
     OF_A_COUNT,
     OVER_TIME,
     SETTABLE,
-    WORDS,
     checked_inputs,
+    no_longer_mirrored,
     stated_inputs,
 )
 from xladdin_generator.scenario.spans import axis_values
@@ -86,11 +84,6 @@ def scenario_file(source: StrPath | Mapping[str, Any]) -> Iterator[tuple[Path, d
         yield path, table(_read(path), _TOP_KEYS, BELONGS_IN_MODEL)
 
 
-def words_in(top: Mapping[str, Any]) -> Words:
-    stated = {key: words for key in WORDS if (words := text(key, top.get(key, "")))}
-    return replace(DEFAULT_WORDS[kind_in(top)], **stated)
-
-
 def _locate(path: Path) -> Path:
     for candidate in path, Path(f"{path}.toml"):
         # A template's name wins over a guessed ending, so that it means the same in every folder.
@@ -115,9 +108,9 @@ def _read(path: Path) -> dict[str, Any]:
         raise InputError(f"Cannot read it: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError("This is not UTF-8 text. Save the scenario again with the encoding UTF-8.") from None
+    except InputError:
+        raise
     except (ValueError, RecursionError) as error:
-        if isinstance(error, InputError):
-            raise
         raise InputError(
             f'This is not valid TOML: {error}. Write each line as name = 0.25 or name = "text", '
             "with a decimal point and straight quotes."
@@ -135,13 +128,11 @@ def _scenario(name: str, top: Mapping[str, Any], changes: Inputs) -> Scenario:
         inputs["se"] = _planned_se(inputs, sampling)
     if "data" in top and "se" not in inputs:
         raise InputError("Its se comes from [data]. Use it with xladdin report, or add --set se=VALUE.")
-    stated = _check(inputs)
+    _check(inputs)
     with within("[ranges]"):
         checked = _check(inputs, ranges=stated_ranges)
     ranges = checked["ranges"]
-    checked = unmirrored(checked, ranges)
-    # A mirrored input with a range of its own has a value of its own.
-    inputs |= {key: float(checked[key]) for key in MODEL_INPUTS if _was_filled(stated[key], checked[key])}
+    inputs |= no_longer_mirrored(checked)
     listed = entries(top.get("scenarios", []), "scenarios", MOST_VARIANTS)
     variants = tuple(_variant(number, entry, inputs) for number, entry in enumerate(listed, 1))
     notes = top.get("table_notes", [])
@@ -176,10 +167,6 @@ def _planned_se(inputs: Inputs, sampling: Inputs) -> float:
             "No sample is worth its unit_cost, so there is no size to plan for. Give se instead."
         )
     return sampling["sd"] / sqrt(size)
-
-
-def _was_filled(before: Any, after: Any) -> bool:
-    return bool(before != before and after == after)
 
 
 def _check(inputs: Inputs, **more: Any) -> Inputs:

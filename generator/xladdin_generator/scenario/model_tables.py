@@ -1,15 +1,14 @@
 """The model's inputs and ranges, from `[model]`, `[ranges]` and the tables that stand in for them."""
 
 from collections.abc import Mapping
-from dataclasses import fields, replace
-from math import inf
+from dataclasses import replace
+from math import inf, isnan
 from typing import Any
 
 from xladdin.advice.answers import COST_KEYS, STATES, Answers
-from xladdin.advice.words import Words
 from xladdin.errors import InputError
 from xladdin.functions.counts import COUNT, EXPOSURE, SIZE, TARGET
-from xladdin.functions.inputs import MODEL_INPUTS, PERSISTENCE, S
+from xladdin.functions.inputs import LEFT_LOSSES, MODEL_INPUTS, PERSISTENCE, S
 from xladdin.functions.plain_words import (
     KEYS,
     Answered,
@@ -18,10 +17,11 @@ from xladdin.functions.plain_words import (
     single,
     with_answered_ranges,
 )
+from xladdin.model.band import unmirrored
 from xladdin.model.ladder import thresholds
 from xladdin_generator.scenario.checked_scenario import Inputs
 from xladdin_generator.scenario.further_tables import read_actions
-from xladdin_generator.scenario.kinds import data_in, kind_in, with_left_default
+from xladdin_generator.scenario.kinds import WORDS, data_in, kind_in, with_left_default
 from xladdin_generator.scenario.loss_tables import check_one_loss, curve_points, specification_in
 from xladdin_generator.scenario.tables import table, within
 
@@ -31,7 +31,6 @@ OVER_TIME = {PERSISTENCE.name: PERSISTENCE}
 OF_A_COUNT = {item.name: item for item in (COUNT, SIZE, EXPOSURE, TARGET)}
 """Inputs that describe one counted sample. Data bring their own."""
 _STATED = SETTABLE | OVER_TIME | OF_A_COUNT
-WORDS = [item.name for item in fields(Words)]
 BELONGS_ON_TOP = dict.fromkeys([*WORDS, "kind", "s"], "to the top of the file, above [model]")
 BELONGS_IN_MODEL = dict.fromkeys([*MODEL_INPUTS, *OVER_TIME, *OF_A_COUNT, "loss_curve"], "under [model]")
 
@@ -72,6 +71,16 @@ def stated_inputs(top: Mapping[str, Any], changes: Inputs) -> tuple[Inputs, dict
     if "count" in data_in(top) and "exposure" not in data_in(top):
         check_shares(inputs, answered.answers)
     return with_left_default(top, inputs), ranges, answers
+
+
+def no_longer_mirrored(checked: Inputs) -> Inputs:
+    """The values of the inputs that stop following the other side, since they have a range of their own."""
+    filled = unmirrored(checked, checked["ranges"])
+    return {
+        name: float(filled[name])
+        for name in ("decay_left", *LEFT_LOSSES)
+        if isnan(checked[name]) and not isnan(filled[name])
+    }
 
 
 def check_shares(inputs: Inputs, answers: Answers) -> None:

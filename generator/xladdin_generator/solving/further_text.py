@@ -4,6 +4,7 @@ from math import inf
 
 from xladdin.model.problem import SIGNS
 from xladdin_generator.scenario.checked_scenario import Scenario
+from xladdin_generator.scenario.spans import effective_value
 from xladdin_generator.solving.further import HabitCost, Price, Rung, Swing, TwoWay, best_action
 from xladdin_generator.solving.reverse_check import ReverseCheck
 from xladdin_generator.text import phrases
@@ -54,7 +55,7 @@ def price_text(scenario: Scenario, price: Price) -> str:
     elif "sd" not in scenario.sampling:
         lines.append("For the best sample size, give sd and unit_cost under [sampling].")
     for name, flip in price.tipping_points.items():
-        stated = amount(scenario.model.get(name, 0))
+        stated = amount(effective_value(scenario.model, name))
         flips = f"The decision flips at {name} = {amount(flip)}; you stated {stated}."
         lines.append(flips if flip < inf else f"No {name} in its range flips the decision by itself.")
     if scenario.ranges:
