@@ -148,3 +148,30 @@ def test_canvas_in_another_letter_case_has_the_same_students():
     made = exercises("paint", "set", roster=saved(CANVAS.lower()))
     assert len(made.files) == len(usual.files)
     assert mark(made.folder, made.key, grades="list.csv", assignment="week 1").grades.exists()
+
+
+def reordered(text, order):
+    rows = cells(saved(text))
+    with Path("list.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([row[column] for column in order] for row in rows)
+    return "list.csv"
+
+
+@pytest.mark.parametrize("order", [range(6, -1, -1), (0, 4, 1, 5, 2, 3, 6), (5, 2, 6, 0, 3, 1, 4)])
+@pytest.mark.parametrize(
+    ("text", "column", "marks"), [(MOODLE, 4, {1: "100.00", 2: "88.89"}), (CANVAS, 5, {3: "4.50", 4: "4.00"})]
+)
+def test_columns_in_another_order_get_the_same_marks(text, column, marks, order):
+    made = exercises("paint", "set", roster=saved(text))
+    grades = reordered(text, order)
+    expected = cells(grades)
+    for row, total in marks.items():
+        expected[row][order.index(column)] = total
+    gradebook = mark(submitted(made, ["a.xlsx", "b.xlsx"]), made.key, grades=grades, assignment="Week 1")
+    assert cells(gradebook.grades) == expected
+
+
+def test_marks_never_replace_the_names_of_a_reordered_worksheet_in_another_language():
+    made = exercises("paint", "set", count=2)
+    with pytest.raises(InputError, match="as it was downloaded"):
+        mark(submitted(made, MOODLE_NAMES), made.key, grades=reordered(GERMAN, (0, 3, 1, 4, 2, 5)))

@@ -7,6 +7,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from xladdin.errors import InputError, shown, unknown
@@ -18,6 +19,7 @@ from xladdin_generator.scenario.tables import within
 
 _ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 _MAXIMUM = re.compile(r"\d+[.,]\d\d+")
+_MOODLE_MARKS = ("grade", "maximum grade")
 _EXCUSED = "EX"
 
 
@@ -37,9 +39,11 @@ class GradeList:
         """By code, the number of the student's row: from who handed the file in, else by ID, else by name."""
         by_id, by_name = defaultdict(set), defaultdict(set)
         for number, row in self.students.items():
-            for cell in row[: self.column]:
+            cells = [cell for name, cell in zip(self.rows[0], row, strict=False) if not _holds_marks(name)]
+            for cell in cells:
                 by_id[cell.strip().casefold()].add(number)
-            for name in row[0], row[1], row[0] + row[1]:
+            # A name may stand in two columns.
+            for name in *cells, *map("".join, pairwise(cells)):
                 by_name[name_letters(name)].add(number)
         numbers = {}
         for result in results:
@@ -79,20 +83,26 @@ def read_grade_list(path: Path, assignment: str | None) -> GradeList:
         header = [cell.strip() for cell in rows[0]]
         whole = [row for row in rows[1:] if len(row) >= max(len(header), 3) and any(row)]
         keys = [*map(str.casefold, header)]
-        points = [row for row in whole if row[0].strip().casefold() == "points possible"]
+        points = [row for row in whole if "points possible" in (cell.strip().casefold() for cell in row)]
         if "id" in keys and points:
             column = _canvas_column(header, assignment)
             students = {number: row for row in whole if (number := row[keys.index("id")].strip())}
             return GradeList("Canvas", content, separator, rows, students, column, points[0][column])
-        students = {found[1]: row for row in whole if (found := PARTICIPANT.fullmatch(row[0].strip()))}
+        who = keys.index("identifier") if "identifier" in keys else 0
+        students = {found[1]: row for row in whole if (found := PARTICIPANT.fullmatch(row[who].strip()))}
         if not students:
             raise InputError(
                 "This is neither Moodle's grading worksheet nor Canvas's gradebook export. Give the CSV file "
                 "as it was downloaded."
             )
-        column = _moodle_maximum(header, [*students.values()])
-        maximum = next(iter(students.values()))[column]
-        return GradeList("Moodle", content, separator, rows, students, column - 1, maximum)
+        column, of_maximum = _moodle_columns(keys, [*students.values()])
+        maximum = next(iter(students.values()))[of_maximum]
+        return GradeList("Moodle", content, separator, rows, students, column, maximum)
+
+
+def _holds_marks(heading: str) -> bool:
+    """A mark of 12 must not be taken for the ID 12."""
+    return heading.strip().casefold() in _MOODLE_MARKS or bool(_ASSIGNMENT.fullmatch(heading.strip()))
 
 
 def _rows(text: str, separator: str) -> list[list[str]]:
@@ -120,15 +130,21 @@ def _canvas_column(header: list[str], wanted: str | None) -> int:
     return chosen[0]
 
 
-def _moodle_maximum(header: list[str], students: list[list[str]]) -> int:
-    """The column after the grades. In any language, it is the last to hold one amount for all students."""
-    for column in reversed(range(2, len(header))):
-        values = {row[column].strip() for row in students}
-        if header[column].casefold() == "maximum grade" or (
-            len(values) == 1 and _MAXIMUM.fullmatch(values.pop())
-        ):
-            return column
+def _moodle_columns(keys: list[str], students: list[list[str]]) -> tuple[int, int]:
+    """Those of the grades and of their maximum.
+
+    In another language than English, the maximum's is the last to hold one amount for all students, and the
+    grades stand before it.
+    """
+    grade, maximum = _MOODLE_MARKS
+    if grade in keys and maximum in keys:
+        return keys.index(grade), keys.index(maximum)
+    for column in reversed(range(2, len(keys))):
+        first, *others = {row[column].strip() for row in students}
+        grades = filter(None, (row[column - 1].strip() for row in students))
+        if _MAXIMUM.fullmatch(first) and not others and all(map(readings, grades)):
+            return column - 1, column
     raise InputError(
-        "Its first row has no column Maximum grade. Give the file as it was downloaded, and in Moodle grade "
-        "the assignment in points, not on a scale."
+        "Its first row has no columns Grade and Maximum grade. Give the file as it was downloaded, and in "
+        "Moodle grade the assignment in points, not on a scale."
     )
