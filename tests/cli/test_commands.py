@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import tomllib
+from importlib.metadata import version
 from pathlib import Path
 
 import openpyxl
@@ -201,3 +202,9 @@ def test_the_bare_command_lists_the_others(capsys):
     with pytest.raises(SystemExit):
         main([])
     assert "rank the groups in a data file" in capsys.readouterr().out
+
+
+def test_the_version_is_the_installed_one(capsys):
+    with pytest.raises(SystemExit, match="0"):
+        main(["--version"])
+    assert capsys.readouterr().out == f"xladdin {version('xladdin')}\n"
