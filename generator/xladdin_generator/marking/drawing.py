@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from math import inf, isclose
+from math import inf, isclose, nan
 from random import Random
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -47,6 +47,7 @@ class _Draft(NamedTuple):
     setting: Setting
     position: float
     """Where the estimate is to lie among those that give the verdict, from 0 to 1."""
+    breakeven: float = nan
 
 
 class Drawer:
@@ -106,12 +107,15 @@ class Drawer:
         return {**draft.setting.inputs, "se": draft.setting.se, "side": self._side, **more}
 
     def _in_range(self, drafts: Sequence[_Draft]) -> list[_Draft]:
-        alphas = for_each(xladdin.implied_alpha, [*map(self._rule, drafts)])
+        breakevens = for_each(xladdin.breakeven_s, [*map(self._rule, drafts)])
         return [
-            draft
-            for draft, alpha in zip(drafts, alphas, strict=True)
-            if _LEAST_ALPHA <= alpha <= _GREATEST_ALPHA
+            draft._replace(breakeven=breakeven)
+            for draft, breakeven in zip(drafts, breakevens, strict=True)
+            if _LEAST_ALPHA <= self._p_value(breakeven, draft.setting) <= _GREATEST_ALPHA
         ]
+
+    def _p_value(self, s: float, setting: Setting) -> float:
+        return tail_chance(SIGNS[self._side] * s / setting.se, setting.inputs.get("df", inf))
 
     def _placed(self, drafts: Sequence[_Draft]) -> Iterator[_Draft]:
         """The drafts with room for all three verdicts, their data moved to where they give the wanted one."""
@@ -132,23 +136,20 @@ class Drawer:
 
     def _clear(self, drafts: Sequence[_Draft]) -> Iterator[Exercise]:
         """The exercises of the drafts whose rounded data are on no knife edge, and show no answer."""
-        rules = [*map(self._rule, drafts)]
-        cases = [rule | {"s": fmean(draft.setting.data)} for draft, rule in zip(drafts, rules, strict=True)]
+        cases = [self._rule(draft, s=fmean(draft.setting.data)) for draft in drafts]
         numbers = {name: [case[name] for case in cases] for name in ("s", "se")}
-        numbers["p"] = [
-            tail_chance(SIGNS[self._side] * case["s"] / case["se"], case.get("df", inf)) for case in cases
-        ]
+        numbers["p"] = [self._p_value(fmean(draft.setting.data), draft.setting) for draft in drafts]
         for function in xladdin.bayes_factor, xladdin.posterior_null, xladdin.expected_loss:
             numbers[function.__name__] = for_each(function, cases)
-        for of_rule in xladdin.breakeven_s, xladdin.implied_alpha:
-            numbers[of_rule.__name__] = for_each(of_rule, rules)
+        numbers["breakeven_s"] = [draft.breakeven for draft in drafts]
+        numbers["implied_alpha"] = [self._p_value(draft.breakeven, draft.setting) for draft in drafts]
         around = [
             case | {"s": case["s"] + step * case["se"], "ranges": draft.setting.ranges}
             for draft, case in zip(drafts, cases, strict=True)
             for step in (-_MARGIN, _MARGIN)
         ]
         verdicts = for_each(xladdin.verdict, around)
-        for lane, (student, verdict, setting, _) in enumerate(drafts):
+        for lane, (student, verdict, setting, *_) in enumerate(drafts):
             answers = {name: float(f"{values[lane]:.6g}") for name, values in numbers.items()}
             steady = verdicts[2 * lane] == verdicts[2 * lane + 1] == verdict
             if steady and answers["p"] >= _LEAST_P and not _shows(setting, answers):

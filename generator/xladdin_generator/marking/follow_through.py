@@ -50,9 +50,7 @@ def other_side_alphas(attempts: Sequence[Attempt]) -> list[float | None]:
         for place, attempt in enumerate(attempts)
         if attempt.entry.setting and "implied_alpha" in attempt.wrong
     }
-    alphas = (
-        dict(zip(rules, for_each(xladdin.implied_alpha, [*rules.values()]), strict=True)) if rules else {}
-    )
+    alphas = dict(zip(rules, for_each(xladdin.implied_alpha, [*rules.values()]), strict=True))
     return [*map(alphas.get, range(len(attempts)))]
 
 
