@@ -12,14 +12,12 @@ import numpy as np
 from xladdin.errors import InputError, unknown
 from xladdin.functions.inputs import Input
 from xladdin.functions.labels import aligned, labelled_among, with_labels
-from xladdin.numerics.lanes import Lanes, take
+from xladdin.numerics.lanes import MANY, Lanes, take
 
 # What a function's body receives: every input by name. Numbers are lanes; choices are plain values.
 Given: TypeAlias = dict[str, Any]
 
 MOST_SCENARIOS = 20_000_000
-# Scenarios are solved in blocks that stay in the processor's cache, which also bounds the memory.
-_BLOCK = 12_000
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,8 @@ class Declaration:
     A function that has any takes single values for its other inputs, but for those in `varying`.
     """
     varying: tuple[str, ...] = ()
+    block: int = MANY
+    """The most scenarios that the body gets at once, which bounds the memory."""
 
     def broadcasts(self, name: str) -> bool:
         return name in self.varying if self.columns else not self.inputs[name].read
@@ -151,7 +151,7 @@ class Declaration:
                 kinds = kinds * max(len(item.choices), 2) + flat[item.name]
         # Each point of a loss curve adds a piece to every scenario.
         points = len(given["loss_curve"].points) if given.get("loss_curve") else 0
-        block = _BLOCK * 10 // max(points, 10)
+        block = self.block * 10 // max(points, 10)
         if size and np.min(kinds) == np.max(kinds):
             yield from (slice(start, start + block) for start in range(0, size, block))
             return
@@ -213,18 +213,17 @@ def declare(
     def public(body: Callable[[Given], Any]) -> Callable[..., Any]:
         by_name = {item.name: item for item in inputs}
         names = tuple(arguments.split())
-        needed, whole = tuple(required.split()), tuple(columns.split())
         declaration = declaration_type(
-            body.__name__,
-            body,
-            by_name,
-            names,
-            needed,
-            example,
-            checks,
-            outputs,
-            whole,
-            tuple(varying.split()),
+            name=body.__name__,
+            body=body,
+            inputs=by_name,
+            arguments=names,
+            required=tuple(required.split()),
+            example=example,
+            checks=checks,
+            outputs=outputs,
+            columns=tuple(columns.split()),
+            varying=tuple(varying.split()),
         )
         DECLARATIONS[declaration.name] = declaration
 

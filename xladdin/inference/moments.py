@@ -71,6 +71,14 @@ def sums(values: Array, owners: Positions, groups: int) -> Array:
     return np.bincount(owners, values, groups).astype(float, copy=False)
 
 
+def group_order(owners: Positions) -> Positions:
+    """The places of the first group's values, then those of the second, and so on, each in rising order."""
+    if owners.max(initial=0) < 2**16:
+        # Numpy orders such small integers in one pass.
+        return np.argsort(owners.astype(np.uint16), kind="stable")
+    return np.sort(owners * np.int64(owners.size) + np.arange(owners.size)) % owners.size
+
+
 def sizes(owners: Positions, groups: int) -> Array:
     if groups <= FEW_GROUPS:
         return np.array([np.count_nonzero(owners == group) for group in range(groups)], float)

@@ -32,11 +32,11 @@ class OtherEstimate(NamedTuple):
 
 
 class OneSample:
-    def __init__(self, values: Array, target: float, sd: float | None = None, sign: float = 1.0) -> None:
-        """`values` has no blanks. A `sign` of −1 makes a shortfall positive."""
+    def __init__(self, values: Array, target: float, sd: float | None = None) -> None:
+        """`values` has no blanks."""
         self._samples = Samples(values, np.zeros(values.size, int), 1)
         scatter = None if sd is None else Scatter(np.array([sd * sd]), np.inf)
-        self._comparison = Comparison(OutcomeKind.MEASUREMENT, np.array([sign]), np.array([target]), scatter)
+        self._comparison = Comparison(OutcomeKind.MEASUREMENT, np.ones(1), np.array([target]), scatter)
         self._target = target
         self._limit = wild_limit(self._samples, scatter)
         self.wild: list[float] = values[abs(values - self._samples.median) > self._limit].tolist()
@@ -60,7 +60,9 @@ class OneSample:
             )
         if not known:
             direction = np.sign(whole.mean - self._target)
-            for cap, capped in samples.capped(np.zeros(1, int), direction):
+            caps, moments = samples.capped(np.zeros(1, int), direction)
+            for place, cap in enumerate(caps):
+                capped = moments.at([place])
                 if np.sign(capped.mean - self._target) == direction != 0:
                     opening = if_capped(cap.item(), direction.item())
                     yield OtherEstimate(

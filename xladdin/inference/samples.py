@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from xladdin.inference.moments import FEW_GROUPS, Moments, Positions
+from xladdin.inference.moments import FEW_GROUPS, Moments, Positions, group_order
 from xladdin.inference.wild import median_and_limit
 from xladdin.numerics.quadrature import Array
 
@@ -43,20 +43,22 @@ class Samples:
                 moments.put(members[alike], Moments.of_samples(block[alike][kept[alike]].reshape(-1, count)))
         return moments
 
-    def capped(self, groups: Positions, direction: Array) -> Iterator[tuple[Array, Moments]]:
-        """For each of `CAPS`, a value of each group, and its moments if none lay farther in `direction`."""
-        caps = np.full((len(CAPS), groups.size), np.nan)
-        moments = [Moments.empty(groups.size) for _ in CAPS]
+    def capped(self, groups: Positions, direction: Array) -> tuple[Array, Moments]:
+        """A value of each group, and its moments if none lay farther in `direction`.
+
+        The groups follow one another once for each of `CAPS`.
+        """
+        caps, moments = np.full(len(CAPS) * groups.size, np.nan), Moments.empty(len(CAPS) * groups.size)
         for places, block in self._blocks(groups):
             block.sort(axis=1)
             rising, size = direction[places, None] > 0, block.shape[1]
             for number, share in enumerate(CAPS):
-                rank = round(share * max(size - 2, 0))
+                rank, own = round(share * max(size - 2, 0)), number * groups.size + places
                 cap = np.where(rising, block[:, [rank]], block[:, [size - 1 - rank]])
                 pulled_in = np.where(rising, np.minimum(block, cap), np.maximum(block, cap))
-                caps[number, places] = cap[:, 0]
-                moments[number].put(places, Moments.of_samples(pulled_in))
-        return zip(caps, moments, strict=True)
+                caps[own] = cap[:, 0]
+                moments.put(own, Moments.of_samples(pulled_in))
+        return caps, moments
 
     def _blocks(self, groups: Positions) -> Iterator[tuple[Positions, Array]]:
         """The places in `groups` of those that share a size, and their values, a group to a line."""
@@ -78,6 +80,4 @@ def _by_group(values: Array, owners: Positions, groups: int) -> tuple[Array, Pos
         for own, part in zip(members, np.split(grouped, np.cumsum(sizes)[:-1]), strict=True):
             values.take(np.flatnonzero(own), out=part, mode="clip")
         return grouped, sizes
-    # Numpy orders small integers in one pass.
-    order = np.argsort(owners.astype(np.min_scalar_type(groups)), kind="stable")
-    return values[order], np.bincount(owners, minlength=groups)
+    return values[group_order(owners)], np.bincount(owners, minlength=groups)

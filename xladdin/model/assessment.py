@@ -1,19 +1,17 @@
 """All that a report says of each of many estimates or counts."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from xladdin.model.beliefs import updated
-from xladdin.model.breakeven import breakeven
 from xladdin.model.counting import Count
+from xladdin.model.many_estimates import Breakevens
 from xladdin.model.problem import Problem, problem_from
-from xladdin.model.screening import screened_rule, without_data
+from xladdin.model.screening import screened_rule
 from xladdin.model.verdict import HABITUAL_ALPHA, Ground, Ruling, rule
-from xladdin.numerics.interpolation import interpolated
-from xladdin.numerics.lanes import FEW, ZERO, Lanes, distinct, like, take, where
+from xladdin.numerics.lanes import FEW, ZERO, Lanes, like, take, where
 
 
 class Assessment(NamedTuple):
@@ -37,45 +35,44 @@ class Assessment(NamedTuple):
 def assessed(given: Mapping[str, Lanes]) -> tuple[Lanes, ...]:
     """The fields of an `Assessment`, for lanes that are arrays and share their `ranges`."""
     if given["s"].size <= FEW:
-        return (*np.transpose([_assessed_one(take(given, lane)) for lane in range(given["s"].size)]),)
-    return _assessment(given, screened_rule(given, given["ranges"]), *_breakevens(given))
+        return (*np.transpose([_assessment(take(given, lane), rule) for lane in range(given["s"].size)]),)
+    return (*_assessment(given, screened_rule),)
 
 
-def _assessed_one(given: Mapping[str, Lanes]) -> tuple[Lanes, ...]:
-    return _assessment(given, rule(given, given["ranges"]), _breakeven(given, -1.0), _breakeven(given, 1.0))
-
-
-def _assessment(given: Mapping[str, Lanes], ruling: Ruling, left: Lanes, right: Lanes) -> tuple[Lanes, ...]:
+def _assessment(given: Mapping[str, Lanes], rule_with_ranges: Callable[..., Ruling]) -> Assessment:
     problem, se, z = problem_from(given), given["se"], given["s"] / given["se"]
-    ground, direction = ruling
+    ends = Breakevens.of(given)
+    ground, direction = rule_with_ranges(given, given["ranges"]) if given["ranges"] else ends.ruling(given)
+    right, left = _first_paying(problem, ends.right, 1.0), _first_paying(problem, -ends.left, -1.0)
     limit, expected, loss = (
         where(direction > 0, right, left),
         updated(given).expected_loss,
         problem.loss_at(z),
     )
-    p, alpha = (problem.likelihood.tail(own, ZERO, direction) for own in (z, limit))
     discounted = like(z, 0.0)
     if problem.likelihood.falls_back:
         trusting = updated({**given, "df": like(z, np.inf)}).expected_loss
         shrunk = (expected < trusting / 2) | ((direction * (z - limit) > 0) & (expected < problem.cost))
         discounted = shrunk & (loss > problem.cost) & (ground > Ground.QUIET)
-    habit = _habit_acts(problem, z)
-    return ground, direction, p, alpha, expected, loss, problem.cost, left * se, right * se, habit, discounted
+    return Assessment(
+        ground=ground,
+        direction=direction,
+        p=problem.likelihood.tail(z, ZERO, direction),
+        alpha=problem.likelihood.tail(limit, ZERO, direction),
+        expected_loss=expected,
+        loss_at_s=loss,
+        cost=problem.cost,
+        breakeven_left=left * se,
+        breakeven_right=right * se,
+        habit_acts=_habit_acts(problem, z),
+        discounted=discounted,
+    )
 
 
-def _breakevens(given: Mapping[str, Lanes]) -> list[Lanes]:
-    """The left and the right one in standard errors; of a count, at the first whole one that pays."""
-    firsts, places = distinct(without_data(given))
-    rules = take(without_data(given), firsts)
-    return [interpolated(partial(_breakeven, sign=sign), rules, "se")[places] for sign in (-1.0, 1.0)]
-
-
-def _breakeven(given: Mapping[str, Lanes], sign: float) -> Lanes:
-    problem = problem_from(given)
-    end = sign * breakeven(problem, sign)
-    if isinstance(problem.likelihood, Count):
-        return problem.likelihood.z_of(problem.likelihood.first_beyond(end, sign))
-    return end
+def _first_paying(problem: Problem, end: Lanes, direction: float) -> Lanes:
+    """For a count, the estimate of the first whole one beyond the break-even at `end`."""
+    likelihood = problem.likelihood
+    return likelihood.z_of(likelihood.first_beyond(end, direction)) if isinstance(likelihood, Count) else end
 
 
 def _habit_acts(problem: Problem, z: Lanes) -> Lanes:

@@ -9,7 +9,7 @@ import numpy as np
 from xladdin.model.breakeven import breakeven
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import LEFT_LOSSES, RIGHT_LOSSES, left_coefficients, problem_from
-from xladdin.numerics.lanes import FEW, INFINITY, Lanes, given_or, larger, like, patch, spread, where
+from xladdin.numerics.lanes import FEW, INFINITY, MANY, Lanes, given_or, larger, like, patch, spread, where
 from xladdin.numerics.quadrature import Array
 from xladdin.numerics.roots import parabola_top
 
@@ -17,8 +17,6 @@ Ranges: TypeAlias = Mapping[str, tuple[float, float]]
 # (inputs, direction) -> a number that grows as the rule gets more reluctant to act
 Reluctance: TypeAlias = Callable[[Mapping[str, Lanes], float], Lanes]
 
-# The most scenarios solved together.
-_BATCH = 12_000
 # The balance is linear in these, so an extreme inside their range is rare.
 LINEAR = ("p_null", "share_right")
 # The grid's points along each of the other inputs, by how many of those there are.
@@ -185,7 +183,7 @@ class _Search:
         scores = np.empty(len(flat))
         one_by_one = len(flat) <= FEW and np.ndim(self.given["se"]) == 0
         batches: Any = (
-            range(len(flat)) if one_by_one else (slice(i, i + _BATCH) for i in range(0, len(flat), _BATCH))
+            range(len(flat)) if one_by_one else (slice(i, i + MANY) for i in range(0, len(flat), MANY))
         )
         for batch in batches:
             inputs = self.given.copy() if one_by_one else spread(self.given, owners[batch])

@@ -15,6 +15,8 @@ from xladdin.numerics.quadrature import Array, integrate
 _EVEN_WIDTHS = 1.5
 # A gap of more than so many widths gets a stretch from each of its ends.
 _LONG_GAP = 8.0
+# More pieces × lanes at once would leave the processor's cache.
+_MOST_CURVES = 20_000
 
 
 class Stretches(NamedTuple):
@@ -44,10 +46,18 @@ def integrate_pieces(
     """Each piece's log mass and mean loss under density × weights."""
     if not pieces:
         return []
-    stretches = lay_out(pieces, weights, lanes)
-    log_mass, loss = integrate(stretches, len(pieces) * lanes.size)
-    shape = (len(pieces), *lanes.shape)
-    return list(zip(log_mass.reshape(shape), loss.reshape(shape), strict=True))
+    return list(zip(*_integrals(tuple(pieces), weights, lanes), strict=True))
+
+
+def _integrals(pieces: tuple[Piece, ...], weights: tuple[Weight, ...], lanes: Lanes) -> Sequence[Array]:
+    """The log masses and the mean losses, as pieces × lanes."""
+    count = len(pieces) * lanes.size
+    if count > _MOST_CURVES and lanes.size > 1:
+        halves = slice(lanes.size // 2), slice(lanes.size // 2, None)
+        return [*np.concatenate([_integrals(*take((pieces, weights, lanes), own)) for own in halves], axis=2)]
+    return [
+        own.reshape(len(pieces), *lanes.shape) for own in integrate(lay_out(pieces, weights, lanes), count)
+    ]
 
 
 def lay_out(pieces: Sequence[Piece], weights: tuple[Weight, ...], lanes: Lanes) -> Stretches:

@@ -5,11 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xladdin.model.counting import count_likelihood, is_count
+from xladdin.model.counting import Count, count_likelihood, is_count
 from xladdin.model.likelihoods import Likelihood, likelihood_for
 from xladdin.model.losses import Loss, Segment, Shape, from_coefficients
 from xladdin.model.priors import TAILS, Tail
-from xladdin.numerics.lanes import INFINITY, ONE, ZERO, Lanes, anywhere, given_or, larger, smaller, where
+from xladdin.numerics.lanes import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Lanes,
+    anywhere,
+    are_equal,
+    given_or,
+    larger,
+    smaller,
+    where,
+)
 
 SIGNS = {"right": 1.0, "left": -1.0}
 KINDS = {"fault": 1.0, "choice": -1.0}
@@ -69,6 +80,10 @@ class Problem(NamedTuple):
 
     def side(self, sign: float) -> Side:
         return self.right if sign > 0 else self.left
+
+    def is_symmetric(self) -> bool:
+        """Whether the left mirrors the right in all lanes."""
+        return not isinstance(self.likelihood, Count) and are_equal(self.right, self.left)
 
     def loss_at(self, theta: Lanes) -> Lanes:
         on_side = where(theta > 0, self.right.loss.at(theta), self.left.loss.at(-theta))

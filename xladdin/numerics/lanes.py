@@ -5,7 +5,7 @@ when there are more. Scalars are ten times quicker than arrays of length one, an
 their finished lanes, so that a hard scenario never slows the easy ones.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -18,6 +18,8 @@ Bundle = TypeVar("Bundle")
 ZERO, ONE, INFINITY = np.array([0.0, 1.0, np.inf])
 # Up to this many lanes are quicker one by one.
 FEW = 4
+# More lanes than this at once gain no speed, and take memory.
+MANY = 12_000
 
 
 def where(condition: Lanes, yes: Lanes, no: Lanes) -> Lanes:
@@ -91,14 +93,11 @@ def stacked(bundles: Sequence[Bundle], lanes: Lanes) -> Bundle:
     return item
 
 
-def distinct(inputs: Mapping[str, Any]) -> tuple[Any, Any]:
-    """One lane of each set of equal ones, and for every lane the position of its equal among those."""
-    arrays = [values for values in inputs.values() if type(values) is ndarray]
-    # As bits, an input that is left out equals itself.
-    bits = [np.asarray(values, float).view(np.int64) for values in arrays]
-    table = np.column_stack([bits[0], *(own for own in bits[1:] if (own != own[0]).any())])
-    rows = table.view(f"V{table.shape[1] * table.itemsize}").ravel()
-    return np.unique(rows, return_index=True, return_inverse=True)[1:]
+def are_equal(first: Any, second: Any) -> bool:
+    """Whether two nested tuples agree in all lanes."""
+    if isinstance(first, tuple):
+        return len(first) == len(second) and all(map(are_equal, first, second))
+    return not anywhere(first != second)
 
 
 def singly_if_few(function: Callable[..., Lanes], lanes: Lanes, *arguments: Any) -> Lanes:

@@ -71,7 +71,7 @@ def _second_looks(
     if basis.samples and not basis.scatter:
         # Pulled in, the estimate is smaller and surer, so one that costs little cannot come to pay.
         costly = (found.ground == Ground.QUIET) & (found.loss_at_s > found.cost / 2)
-        yield from with_values_pulled_in(rows, basis, basis.samples, costly)
+        yield with_values_pulled_in(rows, basis, basis.samples, costly)
     if basis.samples and reading.tally.bounds:
         bounds = Observations.joined(reading.tally.bounds)
         yield with_bounds_as_values(rows, basis, bounds)
@@ -96,9 +96,10 @@ def _overturned(
         differs &= ~((before.verdict == "ignore") & look.spares_ignore)
         for at in np.flatnonzero(differs).tolist():
             row, estimate = int(look.rows[at]), _in_unit(look.figures["s"][at], rows, scenario)
-            rows.notes[row].append(finding_sentence(look.opening(at), estimate, after.verdict[at]))
-            settled.add(row)
-            yield row, look.doubt
+            if row not in settled:
+                rows.notes[row].append(finding_sentence(look.opening(at), estimate, after.verdict[at]))
+                settled.add(row)
+                yield row, look.doubt
 
 
 def _may_pay(rows: Estimates, cost: Array, scenario: ReportScenario) -> Marks:

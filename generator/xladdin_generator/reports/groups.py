@@ -21,7 +21,8 @@ class Groups:
         self.labels: list[tuple[str, ...]] = []
         self._one_a_row = one_a_row
         self._spellings = [_Spellings() for _ in names]
-        self._numbers: dict[tuple[str, ...], int] = {}
+        self._pairs: list[dict[tuple[int, int], int]] = [{} for _ in names[1:]]
+        """For each further column, the numbers of (the labels before it, its own label)."""
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -44,10 +45,10 @@ class Groups:
     def remarks(self) -> list[str]:
         """Which different spellings were taken as one label."""
         return [
-            f"In {name}, {shown(other)} was taken to be {shown(label)}."
+            f"In {name}, {shown(other)} was taken to be {shown(spellings.spelt[code])}."
             for name, spellings in zip(self.names, self._spellings, strict=False)
-            for other, label in spellings.label_of.items()
-            if other != label
+            for other, code in spellings.items()
+            if other != spellings.spelt[code]
         ]
 
     def _by_label(self, columns: Sequence[Cells], size: int) -> Any:
@@ -57,17 +58,32 @@ class Groups:
             local = local.astype(np.int64) * len(spelt) + codes
             local = local if local.max() < size else np.unique(local, return_inverse=True)[1]
         first = _first_places(local)
-        parts = [
-            [spellings.label(spelt[code]) for code in codes[first].tolist()]
-            for spellings, (spelt, codes) in zip(self._spellings, coded, strict=True)
-        ]
-        found = list(zip(*parts, strict=True)) or [()]
-        fresh = [label for label in dict.fromkeys(found) if label not in self._numbers]
-        self._numbers.update((label, number) for number, label in enumerate(fresh, len(self)))
-        self.labels += fresh
+        found = self._numbered([(spelt, codes[first]) for spelt, codes in coded])
         numbers = np.zeros(local[first].max() + 1, np.int32)
-        numbers[local[first]] = [self._numbers[label] for label in found]
+        numbers[local[first]] = found
         return local if np.array_equal(numbers, np.arange(numbers.size)) else numbers.take(local, mode="clip")
+
+    def _numbered(self, coded: Sequence[tuple[list[str], Any]]) -> Any:
+        """The groups of some rows, from each column's texts and the rows' places in those."""
+        if not coded:
+            self.labels = [()]
+            return 0
+        codes = [
+            spellings.codes(map(spelt.__getitem__, places.tolist()))
+            for spellings, (spelt, places) in zip(self._spellings, coded, strict=True)
+        ]
+        numbers = codes[0]
+        for pairs, own in zip(self._pairs, codes[1:], strict=True):
+            keys = zip(numbers.tolist(), own.tolist(), strict=True)
+            numbers = np.array([pairs.setdefault(key, len(pairs)) for key in keys])
+        # A new group's number is greater than any before it.
+        fresh = numbers > np.maximum.accumulate(np.append(len(self) - 1, numbers[:-1]))
+        labels = [
+            map(spellings.spelt.__getitem__, own[fresh].tolist())
+            for spellings, own in zip(self._spellings, codes, strict=True)
+        ]
+        self.labels += zip(*labels, strict=True)
+        return numbers
 
 
 def _first_places(codes: Any) -> Any:
@@ -80,33 +96,33 @@ def _first_places(codes: Any) -> Any:
     return np.sort(first[first < codes.size])
 
 
-class _Spellings:
-    """One column's labels, each as it was first spelt."""
-
-    def __init__(self) -> None:
-        self.label_of: dict[str, str] = {}
-        self._first: dict[str, str] = {}
-
-    def label(self, spelling: str) -> str:
-        if spelling not in self.label_of:
-            self.label_of[spelling] = self._first.setdefault(folded(spelling), spelling)
-        return self.label_of[spelling]
-
-
-class TextCodes:
+class _Spellings(dict[str, int]):
     """Numbers one column's texts as they first appear. Letter case and stray spaces do not count."""
 
+    def __init__(self) -> None:
+        self.spelt: list[str] = []
+        """Each text as it was first spelt."""
+        self._folded: dict[str, int] = {}
+
+    def __missing__(self, spelling: str) -> int:
+        code = self[spelling] = self._folded.setdefault(folded(spelling), len(self.spelt))
+        if code == len(self.spelt):
+            self.spelt.append(spelling)
+        return code
+
+    def codes(self, spellings: Iterable[str]) -> Any:
+        return np.fromiter(map(self.__getitem__, spellings), np.int32)
+
+
+class TextCodes(_Spellings):
+    """The same for cells that may be empty."""
+
     def __init__(self, known: Iterable[str] = ()) -> None:
-        self.spelt = list(known)
-        self._codes = {"": -1} | {text: code for code, text in enumerate(self.spelt)}
+        super().__init__()
+        self._folded[""] = -1
+        self.codes(known)
 
     def of(self, cells: Cells) -> Any:
         """Each cell's position in `spelt`, or −1 if it is empty."""
         spellings, places = distinct(cells)
-        return np.array([*map(self._code, spellings)], np.int32)[places]
-
-    def _code(self, spelling: str) -> int:
-        code = self._codes.setdefault(folded(spelling), len(self.spelt))
-        if code == len(self.spelt):
-            self.spelt.append(spelling)
-        return code
+        return self.codes(spellings)[places]

@@ -14,7 +14,7 @@ from xladdin.inference.moments import Marks, Positions
 from xladdin.model.assessment import Assessment, assessed
 from xladdin.model.counting import as_estimate
 from xladdin.model.priors import TAILS
-from xladdin.model.screening import screened_rule
+from xladdin.model.many_estimates import rule_of_many
 from xladdin.model.verdict import Ruling
 from xladdin.numerics.lanes import FEW
 from xladdin.numerics.quadrature import Array
@@ -23,7 +23,8 @@ from xladdin_generator.reports.settings import FROM_DATA, ReportScenario
 from xladdin_generator.scenario.checked_scenario import Inputs
 from xladdin_generator.text.progress import progress
 
-_CHUNK = 10_000
+# Rows that are judged together share their searches. With ranges they are slower, and progress should show.
+_CHUNK, _CHUNK_WITH_RANGES = 60_000, 10_000
 NO_GROUND = -1
 NORMAL_FROM = 100_000
 """Beyond so many degrees of freedom the normal likelihood serves, and is far quicker."""
@@ -55,7 +56,7 @@ def assess(rows: Estimates, scenario: ReportScenario) -> Assessment:
 def rulings(rows: Estimates, chosen: Marks, scenario: ReportScenario) -> Ruling:
     """Only the verdicts of `assess`, which is quicker. A row that is not chosen has `NO_GROUND`."""
     results = np.full((len(Ruling._fields), len(rows.labels)), float(NO_GROUND))
-    declaration = _declaration(scenario, lambda given: (*screened_rule(given, given["ranges"]),))
+    declaration = _declaration(scenario, lambda given: (*rule_of_many(given, given["ranges"]),))
     inputs = row_inputs(rows, scenario)
     for places, ranges in _chunks(rows, rows.usable & chosen, scenario):
         _fill(results, declaration, inputs | {"ranges": ranges}, places)
@@ -150,7 +151,8 @@ def _chunks(rows: Estimates, wanted: Marks, scenario: ReportScenario) -> Iterato
         # Rows with like figures share most of the search for their break-evens.
         alike = alike[np.lexsort((rows.figures["se"][alike], rows.figures["df"][alike]))]
         for chosen, scaled in _by_cost_range(alike, ranges, rows.loss_scale):
-            yield from ((chosen[start : start + _CHUNK], scaled) for start in range(0, chosen.size, _CHUNK))
+            size = _CHUNK_WITH_RANGES if ranges else _CHUNK
+            yield from ((chosen[start : start + size], scaled) for start in range(0, chosen.size, size))
 
 
 def _by_cost_range(
@@ -168,5 +170,5 @@ def _by_cost_range(
 def _declaration(scenario: ReportScenario, body: Callable[[Given], Any]) -> Declaration:
     """The verdict function's checks and batching, around another body."""
     if scenario.data.is_counted:
-        return replace(DECLARATIONS["count_verdict"], body=lambda given: body(as_estimate(given)))
-    return replace(DECLARATIONS["verdict"], body=body)
+        return replace(DECLARATIONS["count_verdict"], body=lambda given: body(as_estimate(given)), block=_CHUNK)
+    return replace(DECLARATIONS["verdict"], body=body, block=_CHUNK)

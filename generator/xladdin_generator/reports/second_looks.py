@@ -9,7 +9,7 @@ import numpy as np
 
 from xladdin.inference.disagreement import Parts
 from xladdin.inference.moments import Marks, Moments, Positions
-from xladdin.inference.samples import Samples
+from xladdin.inference.samples import CAPS, Samples
 from xladdin.inference.scatter import WIDER, Scatter, strays, typical_variance, wild_limit
 from xladdin.inference.second_look import (
     BY_OWN_SCATTER,
@@ -36,6 +36,7 @@ _INFLATED = 2
 class SecondLook(NamedTuple):
     doubt: Doubt
     rows: Positions
+    """A row may come several times, and then the first that overturns its verdict counts."""
     figures: dict[str, Array]
     """Those of `rows`, in this reading."""
     opening: Callable[[int], str]
@@ -103,23 +104,23 @@ def without_a_stray(rows: Estimates, basis: Basis, samples: Samples, ignored: Ma
     )
 
 
-def with_values_pulled_in(
-    rows: Estimates, basis: Basis, samples: Samples, costly: Marks
-) -> Iterator[SecondLook]:
+def with_values_pulled_in(rows: Estimates, basis: Basis, samples: Samples, costly: Marks) -> SecondLook:
     """Values that lie farther on the costly side widen the scatter, but must not calm the verdict."""
     chosen = np.flatnonzero(costly)
-    direction = np.sign(rows.figures["s"] * basis.comparison.factor)[chosen]
+    direction = np.sign(rows.figures["s"] * basis.comparison.factor)
+    caps, capped = samples.capped(basis.group[chosen], direction[chosen])
+    chosen = np.tile(chosen, len(CAPS))
     own, control = basis.of_rows(samples.moments, chosen)
-    for caps, capped in samples.capped(basis.group[chosen], direction):
-        figures = basis.figures(chosen, capped.with_some_scatter(own), control)
-        same_side = np.flatnonzero(figures["s"] * rows.figures["s"][chosen] > 0)
-        figures = {name: values[same_side] for name, values in figures.items()}
-        opening = partial(_if_capped, caps[same_side], direction[same_side])
-        yield SecondLook(Doubt.SCATTER, chosen[same_side], figures, opening, only_alarms=True)
-
-
-def _if_capped(caps: Array, direction: Array, at: int) -> str:
-    return if_capped(caps[at], direction[at])
+    figures = basis.figures(chosen, capped.with_some_scatter(own), control)
+    same_side = figures["s"] * rows.figures["s"][chosen] > 0
+    chosen, caps = chosen[same_side], caps[same_side]
+    return SecondLook(
+        Doubt.SCATTER,
+        chosen,
+        {name: values[same_side] for name, values in figures.items()},
+        lambda at: if_capped(caps[at], direction[chosen[at]]),
+        only_alarms=True,
+    )
 
 
 def with_bounds_as_values(rows: Estimates, basis: Basis, bounds: Observations) -> SecondLook:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, time
+from itertools import accumulate
 from typing import Any, TypeAlias
 from unicodedata import normalize
 
@@ -18,7 +19,6 @@ UNSAVED_FORMULA = "formula with no saved result"
 
 # Whole numbers below this serve as their own positions.
 _FEW_CODES = 100
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff"))
 
 
 class Percentage(float):
@@ -45,7 +45,7 @@ def as_text(value: Any) -> str:
 
 def folded(text: str) -> str:
     """What is left of a name or label when letter case and stray spaces do not count."""
-    return " ".join(normalize("NFKC", text).casefold().translate(_INVISIBLE).split())
+    return " ".join(normalize("NFKC", text).casefold().replace("\u200b", "").replace("\ufeff", "").split())
 
 
 def texts(cells: Cells) -> Any:
@@ -83,7 +83,7 @@ def is_blank(cells: Cells) -> Any:
         blank = is_blank(cells.dictionary)
         return blank[to_numpy(cells.indices)] if blank.any() else np.zeros(len(cells), bool)
     if isinstance(cells, pa.Array):
-        return to_numpy(pc.binary_length(texts(cells))) == 0
+        return (to_numpy(pc.binary_length(cells)) == 0) | to_numpy(pc.utf8_is_space(cells))
     return np.isnan(cells) if isinstance(cells, np.ndarray) else np.array([cell == "" for cell in cells])
 
 
@@ -120,7 +120,7 @@ def to_numpy(array: Any) -> Any:
 
 def arrow_strings(strings: Sequence[str]) -> Any:
     encoded = [string.encode(errors="replace") for string in strings]
-    return _strings(pa.py_buffer(b"".join(encoded)), np.cumsum([0, *map(len, encoded)]))
+    return _strings(pa.py_buffer(b"".join(encoded)), np.fromiter(accumulate(map(len, encoded), initial=0), np.int64))
 
 
 def _strings(content: Any, ends: Any) -> Any:

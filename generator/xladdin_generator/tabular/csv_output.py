@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from xladdin_generator.files.stamping import save_stamped
-from xladdin_generator.tabular.cells import arrow_strings
+from xladdin_generator.tabular.cells import arrow_strings, chosen
 
 # What a spreadsheet would run as a formula. A negative number, such as the label -5, is harmless.
 _FORMULA = re.compile(r"[\t\r]|\s*[=+@]|\s*-(?!\d+(\.\d+)?\Z)")
@@ -33,10 +33,12 @@ def csv_bytes(header: Sequence[str], columns: Iterable[Any]) -> bytes:
 
 
 def _arrow_column(column: Any) -> Any:
-    is_numeric = isinstance(column, np.ndarray) and column.dtype != object
-    if not is_numeric and any(isinstance(value, str) for value in column):
-        written = {text: _inert(text or "") for text in set(column)}
-        return arrow_strings([written[text] for text in column])
+    if isinstance(column, np.ndarray) and column.dtype == object:
+        column = column.tolist()
+    if not isinstance(column, np.ndarray) and any(isinstance(value, str) for value in column):
+        places = {text: place for place, text in enumerate(dict.fromkeys(column))}
+        written = arrow_strings([_inert(text or "") for text in places])
+        return chosen(written, np.fromiter(map(places.__getitem__, column), np.int64))
     # From buffers, since pyarrow.array would load pandas.
     numbers = np.array(column, float)
     filled = np.packbits(~np.isnan(numbers), bitorder="little")

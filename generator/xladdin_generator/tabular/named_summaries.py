@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from xladdin.inference.moments import group_order
+
 _MOST_DECIMALS = 10
 
 
@@ -16,11 +18,12 @@ def holds_statistic(statistic: str, places: Any, figures: Any, groups: Any, data
     """
     stated, others = figures[:, places], np.where(data, figures, np.nan)
     allowed = _half_of_last_digit(stated)
-    fits = [
-        ((low - allowed <= stated) & (stated <= high + allowed)) | np.isnan(stated)
-        for low, high in _bounds(statistic, places, others, groups)
-    ]
-    return np.all(fits, axis=1).any(axis=0)
+    holds = np.zeros(places.size, bool)
+    for low, high in _bounds(statistic, places, others, groups):
+        holds |= np.all(((low - allowed <= stated) & (stated <= high + allowed)) | np.isnan(stated), axis=0)
+        if holds.all():
+            break
+    return holds
 
 
 def _bounds(statistic: str, places: Any, figures: Any, groups: Any) -> Iterator[tuple[Any, Any]]:
@@ -63,7 +66,7 @@ def _statistic(name: str, column: Any, members: Any, count: int) -> tuple[Any, A
 
 def _running_sums(figures: Any, groups: Any) -> Any:
     """The sum of each row's group up to that row, as in a year to date. NaN while it is 0."""
-    order = np.argsort(groups, kind="stable")
+    order = group_order(groups)
     running = np.pad(np.nancumsum(figures[:, order], axis=1), ((0, 0), (1, 0)))
     sums = np.empty_like(figures)
     sums[:, order] = running[:, 1:] - running[:, np.searchsorted(groups[order], groups[order])]

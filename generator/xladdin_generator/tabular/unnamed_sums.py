@@ -4,6 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from xladdin.inference.moments import group_order
+
 # Counted in the figures other than 0 that are added up. With fewer than the first, as in 1 + 2 = 3, a sum
 # is commonplace. With fewer than the second it may still be chance.
 _FEWEST_FIGURES, _CONVINCING_FIGURES = 3, 6
@@ -36,10 +38,8 @@ def unnamed_sums(figures: Any, groups: Any, has_gap: Any, among: Any) -> Sums:
     certain, doubtful = np.zeros((2, among.size), bool)
     if not _ends_rule_out_a_sum(figures, groups, among) and all(map(_may_hold_a_sum, figures)):
         sizes = np.nan_to_num(abs(figures), copy=False)
-        # The narrowest type sorts fastest.
-        groups = groups.astype(np.min_scalar_type(groups.max()))
         for scope in [groups, np.zeros_like(groups)] if groups.any() else [groups]:
-            order = np.argsort(scope, kind="stable")
+            order = group_order(scope)
             for direction in order, order[::-1]:
                 rows = direction[(among & ~certain)[direction]]
                 found = _sums_in_order(sizes[:, rows], scope[rows], has_gap[rows])
@@ -68,7 +68,7 @@ def _ends_rule_out_a_sum(figures: Any, groups: Any, among: Any) -> bool:
         if np.bincount(owners, sizes[0], count)[present].min() <= largest * (1 + _PRECISION):
             return False
         for scope in owners, np.zeros_like(owners):
-            order = np.argsort(scope, kind="stable")
+            order = group_order(scope)
             if _groups_with_a_sum(sizes[:, order], *_bounds(scope[order])).size:
                 return False
     return True
@@ -132,15 +132,17 @@ def _sums_in_order(sizes: Any, groups: Any, has_gap: Any) -> Sums:
 
 def _groups_with_a_sum(sizes: Any, starts: Any, ends: Any) -> Any:
     """The groups in which some row is the sum of all the rows before it."""
-
-    def before(values: Any) -> Any:
-        running = np.cumsum(values) - values
-        return running - np.repeat(running[starts], ends - starts)
-
-    adds_up = before(np.count_nonzero(sizes, axis=0)) >= _FEWEST_FIGURES
+    adds_up = np.ones(sizes.shape[1], bool)
     for column in sizes:
-        adds_up &= abs(before(column) - column) <= _PRECISION * column
-    return np.flatnonzero(np.logical_or.reduceat(adds_up, starts))
+        before = np.cumsum(column) - column
+        before -= np.repeat(before[starts], ends - starts)
+        adds_up &= abs(before - column) <= _PRECISION * column
+    places = np.flatnonzero(adds_up)
+    if not places.size:
+        return places
+    owners = np.searchsorted(ends, places, side="right")
+    figures = np.append(0, np.cumsum(np.count_nonzero(sizes, axis=0)))
+    return np.unique(owners[figures[places] - figures[starts[owners]] >= _FEWEST_FIGURES])
 
 
 def _group_sums(sizes: Any, start: int, end: int) -> _GroupSums:

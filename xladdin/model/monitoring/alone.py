@@ -14,11 +14,11 @@ from xladdin.model.counting import as_estimate, is_count
 from xladdin.model.problem import problem_from
 from xladdin.model.screening import screened_rule
 from xladdin.model.verdict import VERDICTS, Ground, rule
-from xladdin.numerics.lanes import FEW, Lanes, spread, take
+from xladdin.numerics.lanes import FEW, MANY, Lanes, spread, take
 
 BY_STRENGTH = ("ignore", "think", "act")
 _STRENGTHS = np.array([BY_STRENGTH.index(verdict) for verdict in VERDICTS])
-_GROWTH, _BLOCK = 8, 12_000
+_GROWTH = 8
 
 
 def strength_alone(given: Mapping[str, Lanes]) -> Any:
@@ -52,8 +52,8 @@ def _judged(checks: dict[str, Lanes], index: Any) -> Any:
         return np.full(index.size, _STRENGTHS[Ground.QUIET])
     judge = rule if ranges.keys() & {"se", "df"} else screened_rule
     for alike in map(np.flatnonzero, (normal, ~normal)):
-        for start in range(0, alike.size, _BLOCK):
-            block = alike[start : start + _BLOCK]
+        for start in range(0, alike.size, MANY):
+            block = alike[start : start + MANY]
             grounds[block] = judge(spread(checks, index[block]), ranges).ground
     return _STRENGTHS[grounds]
 
