@@ -143,6 +143,32 @@ def test_one_odd_day_is_named(columns, named):
     assert (row["verdict"], named in row["note"]) == ("think", True)
 
 
+def three_arms(slip=None):
+    """Simulated. B converts 6.8% and C 6.2%, against 5%; `slip` replaces one day of one arm."""
+    orders = {"old": 250, "B": 340, "C": 310}
+    days = {(day, arm): (5000, count + day) for day in range(10) for arm, count in orders.items()}
+    lines = [(*key, *figures) for key, figures in (days | (slip or {})).items()]
+    data = {"count": "k", "size": "n", "arm": "version", "control": "old"}
+    model = {"action_cost": 3000, "p_null": 0.6, "decay": 200, "loss_linear": 4e6}
+    result = report(pd.DataFrame(lines, columns=["day", "version", "n", "k"]), {"model": model, "data": data})
+    return {row["version"]: row for row in result.rows}
+
+
+@pytest.mark.parametrize("slip", [{(3, "C"): (5000, 3130)}, {(3, "B"): (5000, 3)}])
+def test_one_slip_does_not_pick_the_winner(slip):
+    assert [three_arms()[arm]["verdict"] for arm in "BC"] == ["act", "ignore"]
+    rows = three_arms(slip)
+    assert [rows[arm]["verdict"] for arm in "BC"] == ["think", "think"]
+    assert "B is expected to gain the most" in rows["C"]["note"]
+    assert "day 3" in rows[next(iter(slip))[1]]["note"]
+
+
+def test_a_slip_that_only_inflates_the_gain_is_named():
+    row = three_arms({(3, "B"): (5000, 3430)})["B"]
+    # Each other day has 90 more orders in 5,000.
+    assert (row["verdict"], "day 3" in row["note"], "1.8 points" in row["note"]) == ("act", True, True)
+
+
 def test_days_that_agree_are_added_up():
     row = by_day([(5000, 250), (2000, 300), (5000, 240)], [(5000, 330), (2000, 340), (5000, 310)])
     assert (row["verdict"], row["note"], row["s"]) == ("act", "", pytest.approx(190 / 12_000))

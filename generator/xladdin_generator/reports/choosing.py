@@ -4,7 +4,7 @@ import numpy as np
 
 from xladdin.functions.declare import DECLARATIONS
 from xladdin.inference.choices import NO_LEADER, leaders
-from xladdin.inference.moments import Marks
+from xladdin.inference.moments import Marks, Positions
 from xladdin.model.assessment import Assessment
 from xladdin.model.verdict import Ground
 from xladdin_generator.reports.estimates import Estimates
@@ -29,15 +29,19 @@ def add_posterior(rows: Estimates, found: Assessment, decisions: Decisions, scen
     decisions.figures["net_gain"] = found.expected_loss - found.cost
 
 
+def tests_of(rows: Estimates) -> Positions:
+    """The number of each variant's test."""
+    numbers: dict[tuple[str, ...], int] = {}
+    return np.array([numbers.setdefault(label[:-1], len(numbers)) for label in rows.labels])
+
+
 def pick_winners(
     rows: Estimates, found: Assessment, decisions: Decisions, doubted: Marks, scenario: ReportScenario
 ) -> None:
     """Only one variant can take the control's place: the one with the greatest expected gain."""
-    numbers: dict[tuple[str, ...], int] = {}
-    tests = np.array([numbers.setdefault(label[:-1], len(numbers)) for label in rows.labels])
     verdict, action = decisions.verdict, scenario.words.action
     candidates = (verdict == "act") | (verdict == "think")
-    leader = leaders(found.expected_loss - found.cost, candidates, tests)
+    leader = leaders(found.expected_loss - found.cost, candidates, tests_of(rows))
     behind = (verdict != "") & (leader != NO_LEADER) & (leader != np.arange(leader.size))
     # A row whose data or prior are in doubt is not beaten by a figure that rests on them.
     comparable = ~doubted & ((found.ground >= Ground.IN_BAND) | (found.ground == Ground.QUIET))

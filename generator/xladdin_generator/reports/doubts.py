@@ -7,6 +7,7 @@ import numpy as np
 
 from xladdin.advice.words import DecisionKind
 from xladdin.functions.declare import DECLARATIONS
+from xladdin.inference.choices import NO_LEADER, leaders
 from xladdin.inference.disagreement import split_is_off
 from xladdin.inference.moments import Marks, Positions, sums
 from xladdin.inference.noise import hides_a_costly_fault
@@ -15,11 +16,13 @@ from xladdin.model.assessment import Assessment
 from xladdin.model.verdict import VERDICTS, Ground, Ruling
 from xladdin.numerics.quadrature import Array
 from xladdin_generator.reports.arms import planned_shares
+from xladdin_generator.reports.choosing import tests_of
 from xladdin_generator.reports.estimates import Estimates
 from xladdin_generator.reports.observations import Observations
+from xladdin_generator.reports.overturning import in_unit, overturned
 from xladdin_generator.reports.raw_data import Basis
 from xladdin_generator.reports.report_parts import parts_of
-from xladdin_generator.reports.row_findings import NO_GROUND, of_rows, row_inputs, rulings
+from xladdin_generator.reports.row_findings import NO_GROUND, NORMAL_FROM, of_rows, row_inputs, rulings
 from xladdin_generator.reports.second_looks import (
     SecondLook,
     part_by_part,
@@ -51,7 +54,7 @@ def doubts_about(reading: Reading, found: Assessment, scenario: ReportScenario) 
     ):
         doubts = dict.fromkeys(np.flatnonzero(marks & rows.usable).tolist(), doubt) | doubts
     looks = [look for look in _second_looks(reading, basis, found, scenario) if look.rows.size]
-    for row, doubt in _overturned(looks, rows, found, scenario):
+    for row, doubt in overturned(looks, rows, found, scenario):
         doubts.setdefault(row, doubt)
     if basis.samples and basis.control is None:
         undoubted = ~np.isin(np.arange(len(rows.labels)), [*doubts]) & (found.ground != NO_GROUND)
@@ -77,40 +80,6 @@ def _second_looks(
         yield with_bounds_as_values(rows, basis, bounds)
     if (named := parts_of(basis, reading.tally)) and named.parts.row.size:
         yield from part_by_part(rows, basis, named, scenario.kind is DecisionKind.FAULT)
-
-
-def _overturned(
-    looks: list[SecondLook], rows: Estimates, found: Assessment, scenario: ReportScenario
-) -> Iterator[tuple[int, Doubt]]:
-    """Each row with the first look that overturns its verdict, whose finding goes into the notes."""
-    settled: set[int] = set()
-    for look in looks:
-        others = rows.with_figures(look.rows, look.figures)
-        unsettled = ~np.isin(look.rows, [*settled])
-        if look.only_alarms and not scenario.data.is_counted:
-            unsettled &= _may_pay(others, found.cost[look.rows], scenario)
-        # An alarm goes by the stated inputs, or adding a range would silence it.
-        second = rulings(others, unsettled, scenario._replace(ranges={}) if look.only_alarms else scenario)
-        before, after = _opinion(found, look.rows), _opinion(second, slice(None))
-        differs = overturns(before, after, look.only_alarms) & (second.ground != NO_GROUND)
-        differs &= ~((before.verdict == "ignore") & look.spares_ignore)
-        for at in np.flatnonzero(differs).tolist():
-            row, estimate = int(look.rows[at]), _in_unit(look.figures["s"][at], rows, scenario)
-            if row not in settled:
-                rows.notes[row].append(finding_sentence(look.opening(at), estimate, after.verdict[at]))
-                settled.add(row)
-                yield row, look.doubt
-
-
-def _may_pay(rows: Estimates, cost: Array, scenario: ReportScenario) -> Marks:
-    """A quick sieve: by the normal likelihood, which trusts an estimate most, the loss nears the cost."""
-    inputs = row_inputs(rows, scenario, normal_from=0)
-    (loss,) = of_rows(DECLARATIONS["expected_loss"], inputs, rows.usable)
-    return loss * rows.loss_scale > cost / 2
-
-
-def _opinion(found: Assessment | Ruling, rows: Positions | slice) -> Opinion:
-    return Opinion(np.array([*VERDICTS, ""])[found.ground[rows].astype(int)], found.direction[rows])
 
 
 def many_dropped(rows: Estimates, basis: Basis, tally: Tally) -> Marks:
@@ -168,11 +137,7 @@ def _too_noisy(rows: Estimates, basis: Basis, chosen: Marks, scenario: ReportSce
     (noisy,) = (
         of_rows(replace(DECLARATIONS["verdict"], body=hides_a_costly_fault), inputs, chosen & (sd > 0)) == 1
     )
-    rows.note(noisy, lambda row: noise_sentence(_in_unit(sd[row], rows, scenario)))
+    rows.note(noisy, lambda row: noise_sentence(in_unit(sd[row], rows, scenario)))
     return noisy
 
 
-def _in_unit(deviation: float, rows: Estimates, scenario: ReportScenario) -> str:
-    if rows.are_rates:
-        return f"{amount(100 * deviation)} points"
-    return f"{amount(deviation)} {scenario.words.unit}".rstrip()
