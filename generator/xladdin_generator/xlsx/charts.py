@@ -1,17 +1,18 @@
 """Native scatter charts, with the settings that Excel needs and openpyxl leaves out."""
 
 import re
-from html import unescape
-from typing import Any
+from functools import lru_cache
+from html import escape
+from typing import Any, NamedTuple
 
 import numpy as np
 from openpyxl.chart import ScatterChart
 from openpyxl.chart.axis import ChartLines
-from openpyxl.chart.data_source import AxDataSource, NumDataSource, NumFmt, NumRef, StrData, StrRef, StrVal
+from openpyxl.chart.data_source import NumFmt
 from openpyxl.chart.label import DataLabel, DataLabelList
 from openpyxl.chart.legend import Legend, LegendEntry
 from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import SeriesLabel, XYSeries
+from openpyxl.chart.series import XYSeries
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText, Text
 from openpyxl.chart.title import Title
@@ -27,12 +28,13 @@ from openpyxl.drawing.text import (
 from openpyxl.xml.functions import Element, tostring
 
 from xladdin_generator.xlsx import theme
-from xladdin_generator.xlsx.book import Chart, Series
-from xladdin_generator.xlsx.cell_xml import writable
+from xladdin_generator.xlsx.book import Chart
+from xladdin_generator.xlsx.cell_xml import writable, xml_text
 from xladdin_generator.xlsx.formula import Formula, as_text, number
 
 _EMU_PER_POINT = 12_700
-_NUMBERS_REFERENCE = re.compile("<numRef><f>(.*?)</f>")
+# A series' name follows its order, and its numbers come just before its smoothing.
+_PLACE_OF_DATA = re.compile("(<order [^>]*>)(.*?)(?=<smooth )")
 _NO_LABELS: dict[str, Any] = dict.fromkeys(
     ("showLegendKey", "showVal", "showCatName", "showSerName", "showPercent", "showBubbleSize"), False
 )
@@ -45,15 +47,30 @@ class ChartPlace(ScatterChart):
         return Element("chart")
 
 
+class _SeriesLook(NamedTuple):
+    """A `Series` without its name and numbers."""
+
+    line: str
+    label: str
+    listed: bool
+    points: bool
+    length: int
+
+
 def chart_xml(chart: Chart) -> bytes:
+    """openpyxl is slow, so it writes each look only once, and the names and numbers are added as text."""
     _check_log_axes(chart)
-    native: Any = _native_chart(chart)
-    xml: Any = tostring(native._write())
-    # openpyxl would make an object of each point, so the numbers are added as text.
-    numbers = {cells.text: cells.value for series in chart.series for cells in (series.x, series.y)}
-    return _NUMBERS_REFERENCE.sub(
-        lambda found: found[0] + _stored_numbers(numbers[unescape(found[1])]), xml.decode()
-    ).encode()
+    looks = tuple(
+        _SeriesLook(own.line, own.label, own.listed, own.points, np.size(own.y.value)) for own in chart.series
+    )
+    remaining = iter(chart.series)
+
+    def with_data(found: re.Match[str]) -> str:
+        (order, look), series = found.groups(), next(remaining)
+        numbers = f"<xVal>{_numbers(series.x)}</xVal><yVal>{_numbers(series.y)}</yVal>"
+        return f"{order}<tx>{_name(series.name)}</tx>{look}{numbers}"
+
+    return _PLACE_OF_DATA.sub(with_data, _without_data(chart._replace(series=()), looks)).encode()
 
 
 def _check_log_axes(chart: Chart) -> None:
@@ -64,31 +81,37 @@ def _check_log_axes(chart: Chart) -> None:
                 raise ValueError(f"{cells.text} puts 0 or less on a log axis. Give NA() there.")
 
 
-def _stored_numbers(values: Any) -> str:
-    """What a preview draws, without reading the cells."""
-    listed = np.ravel(values).tolist()
+def _name(name: Formula | str) -> str:
+    if isinstance(name, str):
+        return f"<v>{xml_text(name)}</v>"
+    stored = f'<ptCount val="1"/><pt idx="0"><v>{xml_text(as_text(name.value))}</v></pt>'
+    return f"<strRef><f>{escape(name.text, quote=False)}</f><strCache>{stored}</strCache></strRef>"
+
+
+def _numbers(cells: Formula) -> str:
+    """A reference, with the numbers that a preview draws without reading the cells."""
+    listed = np.ravel(cells.value).tolist()
     points = (
         f'<pt idx="{index}"><v>{value if abs(value) > 1e-300 else 0:.7G}</v></pt>'
         for index, value in enumerate(listed)
         if isinstance(value, float) and abs(value) < np.inf
     )
-    return f'<numCache><ptCount val="{len(listed)}"/>{"".join(points)}</numCache>'
+    stored = f'<ptCount val="{len(listed)}"/>{"".join(points)}'
+    return f"<numRef><f>{escape(cells.text, quote=False)}</f><numCache>{stored}</numCache></numRef>"
 
 
-def _native_chart(chart: Chart) -> ScatterChart:
-    native = ScatterChart(scatterStyle="lineMarker", varyColors=False)
+@lru_cache(maxsize=16)
+def _without_data(chart: Chart, looks: tuple[_SeriesLook, ...]) -> str:
+    native: Any = ScatterChart(scatterStyle="lineMarker", varyColors=False)
     native.roundedCorners = False
     native.title = _title(chart.title, 11, theme.INK, bold=True)
     native.graphical_properties = GraphicalProperties(
         solidFill=theme.WHITE, ln=_line(theme.LineStyle(theme.RULE, 0.75))
     )
-    native.series = [_series(series, index) for index, series in enumerate(chart.series)]
-    unlisted = [
-        LegendEntry(index, delete=True) for index, series in enumerate(chart.series) if not series.listed
-    ]
+    native.series = [_series(look, index) for index, look in enumerate(looks)]
+    unlisted = [LegendEntry(index, delete=True) for index, look in enumerate(looks) if not look.listed]
     legend = Legend("b", unlisted, overlay=False, txPr=_text(9, theme.INK))
-    native.legend = legend if len(chart.series) - len(unlisted) > 1 else None
-    place: Any
+    native.legend = legend if len(looks) - len(unlisted) > 1 else None
     for axis, title, number_format, logarithmic, place in (
         (native.x_axis, chart.x_title, chart.x_format, chart.log_x, "b"),
         (native.y_axis, chart.y_title, chart.y_format, chart.log_y, "l"),
@@ -102,20 +125,15 @@ def _native_chart(chart: Chart) -> ScatterChart:
     native.y_axis.scaling.max = chart.y_max
     native.x_axis.majorGridlines = None
     native.y_axis.majorGridlines = ChartLines(GraphicalProperties(ln=_line(theme.LineStyle(theme.GRID, 0.5))))
-    return native
+    xml: Any = tostring(native._write())
+    return str(xml, "utf-8")
 
 
-def _series(series: Series, index: int) -> XYSeries:
+def _series(series: _SeriesLook, index: int) -> XYSeries:
     line = theme.LINES[series.line]
-    name = series.name
     native = XYSeries(
         idx=index,
         order=index,
-        tx=SeriesLabel(v=writable(name))
-        if isinstance(name, str)
-        else SeriesLabel(strRef=_text_reference(name)),
-        xVal=AxDataSource(numRef=NumRef(series.x.text)),
-        yVal=NumDataSource(numRef=NumRef(series.y.text)),
         smooth=False,
         spPr=GraphicalProperties(ln=LineProperties(noFill=True) if series.points else _line(line)),
         marker=Marker("none"),
@@ -124,11 +142,8 @@ def _series(series: Series, index: int) -> XYSeries:
         dot = GraphicalProperties(solidFill=line.colour, ln=_line(theme.LineStyle(line.colour, 0.5)))
         native.marker = Marker("circle" if line.dash == "solid" else "diamond", size=7, spPr=dot)
     if series.label:
-        last = np.size(series.y.value) - 1
-        look = _text(9, line.colour)
-        look.bodyPr.wrap = "none"
-        shown = _NO_LABELS | {"showSerName": True, "dLblPos": series.label, "txPr": look}
-        native.dLbls = DataLabelList([DataLabel(last, **shown)], **_NO_LABELS)
+        shown = _NO_LABELS | {"showSerName": True, "dLblPos": series.label, "txPr": _text(9, line.colour)}
+        native.dLbls = DataLabelList([DataLabel(series.length - 1, **shown)], **_NO_LABELS)
     return native
 
 
@@ -142,10 +157,6 @@ def _text(size: float, colour: str, bold: bool = False) -> RichText:
         sz=round(size * 100), b=bold, solidFill=colour, latin=Font(typeface=theme.FONT)
     )
     return RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=font), r=[])])
-
-
-def _text_reference(cell: Formula) -> StrRef:
-    return StrRef(cell.text, StrData(1, [StrVal(0, writable(as_text(cell.value)))]))
 
 
 def _title(content: str, size: float, colour: str, bold: bool = False, upright: bool = False) -> Title:
