@@ -102,6 +102,8 @@ class Sheet:
     landscape: bool = True
     one_page: bool = False
     """Prints on one page, and not only on one page's width."""
+    printed_columns: int | None = None
+    """Prints only so many columns from the left."""
     freeze: str | None = None
     repeated_row: int | None = None
     """Heads each later printed page. Frozen rows do so anyway."""
@@ -113,6 +115,8 @@ class Sheet:
     """The rows that start a printed page."""
     validations: list[tuple[Area, Validation]] = field(default_factory=list)
     highlights: list[tuple[Area, Formula, str]] = field(default_factory=list)
+    live_decimals: list[tuple[Area, Formula]] = field(default_factory=list)
+    """Each area shows as many decimals, 0 to 8, as a defined name holds."""
     charts: list[tuple[Area, Chart]] = field(default_factory=list)
 
     def __post_init__(self) -> None:

@@ -26,7 +26,7 @@ from xladdin_generator.xlsx.book import Area, Book, Sheet
 from xladdin_generator.xlsx.cell_xml import sheet_data
 from xladdin_generator.xlsx.charts import ChartPlace, chart_xml
 from xladdin_generator.xlsx.saving import DIGEST_PROPERTY, Parts
-from xladdin_generator.xlsx.styles import Styles, auto_format_rules, highlight_rule
+from xladdin_generator.xlsx.styles import Styles, auto_format_rules, decimals_rules, highlight_rule
 
 # In characters. A much wider table would print too small on one page.
 _PAGE_WIDTH = 170
@@ -121,8 +121,9 @@ def _lay_out(native: Any, sheet: Sheet, extent: Area) -> None:
     native.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
     native.page_setup.orientation = "landscape" if sheet.landscape else "portrait"
     native.page_setup.fitToHeight, native.page_setup.paperSize = int(sheet.one_page), native.PAPERSIZE_A4
-    if sheet.filter and sum(sheet.widths) > 1.25 * _PAGE_WIDTH:
-        native.page_setup.fitToWidth = ceil(sum(sheet.widths) / _PAGE_WIDTH)
+    printed_width = sum(sheet.widths[: sheet.printed_columns])
+    if sheet.filter and printed_width > 1.25 * _PAGE_WIDTH:
+        native.page_setup.fitToWidth = ceil(printed_width / _PAGE_WIDTH)
     if sheet.repeated_row:
         native.print_title_rows = f"{sheet.repeated_row}:{sheet.repeated_row}"
     if sheet.freeze:
@@ -133,7 +134,8 @@ def _lay_out(native: Any, sheet: Sheet, extent: Area) -> None:
         native.row_breaks.append(Break(row - 1))
     margins = native.page_margins
     margins.left = margins.right = margins.top = margins.bottom = 0.4
-    native.print_area = extent._replace(right=max(extent.right, len(sheet.widths))).address()
+    last_printed = sheet.printed_columns or max(extent.right, len(sheet.widths))
+    native.print_area = extent._replace(right=last_printed).address()
     for area, (rule, title, prompt, error) in sheet.validations:
         heading = title[:_LONGEST_PROMPT_TITLE]
         native.add_data_validation(
@@ -151,6 +153,9 @@ def _lay_out(native: Any, sheet: Sheet, extent: Area) -> None:
         )
     for area, condition, role in sheet.highlights:
         native.conditional_formatting.add(area.address(), highlight_rule(sheet.local(condition), role))
+    for area, name in sheet.live_decimals:
+        for decimals_rule in decimals_rules(name.text):
+            native.conditional_formatting.add(area.address(), decimals_rule)
     live = [place for place, cell in sheet.cells.items() if cell.formula and cell.number_format == theme.AUTO]
     cells = ConditionalFormatting(" ".join(Area(*place, *place).address() for place in live))
     for auto_rule in auto_format_rules() if live else ():

@@ -15,7 +15,8 @@ from xladdin_generator.xlsx.book import Cell
 
 _AUTO_LIMITS = [limit for limit, _ in theme.AUTO_FORMATS]
 # Clear of the ids that openpyxl gives to cells' own formats.
-_FIRST_CONDITIONAL_FORMAT = 300
+_FIRST_AUTO_FORMAT, _FIRST_DECIMALS_FORMAT = 300, 320
+_MOST_LIVE_DECIMALS = 8
 
 
 class Styles:
@@ -64,7 +65,21 @@ def auto_format_rules() -> list[Rule]:
             stopIfTrue=True,
             dxf=DifferentialStyle(numFmt=NumberFormat(identity, code)),
         )
-        for identity, (limit, code) in enumerate(theme.AUTO_FORMATS, _FIRST_CONDITIONAL_FORMAT)
+        for identity, (limit, code) in enumerate(theme.AUTO_FORMATS, _FIRST_AUTO_FORMAT)
+    ]
+
+
+def decimals_rules(name: str) -> list[Rule]:
+    """Rules that show as many decimals as a defined name holds."""
+    return [
+        Rule(
+            "expression",
+            formula=[f"{name}={decimals}"],
+            dxf=DifferentialStyle(
+                numFmt=NumberFormat(_FIRST_DECIMALS_FORMAT + decimals, f"{0:.{decimals}f}")
+            ),
+        )
+        for decimals in range(_MOST_LIVE_DECIMALS + 1)
     ]
 
 
