@@ -181,6 +181,7 @@ def test_a_class_with_every_kind_of_trouble(made, right, folder, calc):
         ("duplicate", "untouched.xlsx"),
         ("foreign", "last year.xlsx"),
         ("foreign", "other.xlsx"),
+        ("unclear", "new.xlsx"),
         ("unreadable", "cut.xlsx"),
         ("unreadable", "essay.pdf"),
         ("missing", "Student 0005"),
@@ -343,3 +344,19 @@ def test_the_gradebook_replaces_neither_the_key_nor_a_teachers_changes(made, fol
     openpyxl.load_workbook(path).save(path)
     with pytest.raises(InputError, match="someone's work"):
         mark(folder, made.key)
+
+
+def test_the_exercises_own_action_is_act_and_an_unclear_verdict_is_listed(tmp_path):
+    made = exercises("paint", tmp_path / "set", count=6)
+    in_words = {
+        "act": ["Stop and  recalibrate", "I would stop and recalibrate."],
+        "think": ["Think about whether to stop and recalibrate", "stop and recalibrate"],
+        "ignore": ["don't act", "Ignore: no need to stop and recalibrate."],
+    }
+    for file, row in zip(made.files, key_rows(made.key), strict=True):
+        hand_in(file, tmp_path / "in" / file.name, row | {"verdict": in_words[row["verdict"]].pop()})
+    gradebook = mark(tmp_path / "in", made.key)
+    marks = {result.given["verdict"]: result.marks["verdict"] for result in gradebook.results}
+    assert {answer for answer in marks if not marks[answer]} == {"stop and recalibrate", "don't act"}
+    ((kind, _, _, detail),) = gradebook.problems
+    assert (kind, detail.split(",")[0]) == ("unclear", 'Q9 is "don\'t act"')

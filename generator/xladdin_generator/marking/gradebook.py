@@ -40,7 +40,7 @@ class Result(NamedTuple):
 
 class MarkingProblem(NamedTuple):
     kind: str
-    """missing, duplicate, copied, unreadable, foreign or unmatched."""
+    """missing, duplicate, copied, unclear, unreadable, foreign or unmatched."""
     student: str
     file: str
     detail: str

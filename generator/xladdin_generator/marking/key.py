@@ -112,6 +112,7 @@ def read_key(path: Path) -> Key:
         entries = [_entry(row, questions, names, settings) for row in rows]
         _check_distinct([entry.code for entry in entries], "Code", "Answers")
     words = Words(**{name: _text(about[name.title()]) for name in _WORDS if name.title() in about})
+    questions = [question._replace(action=words.action) for question in questions]
     return Key(words, questions, {entry.code: entry for entry in entries})
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from xladdin.errors import InputError
+from xladdin.errors import InputError, shown
 from xladdin_generator.files.stamping import save_stamped
 from xladdin_generator.files.writing import StrPath
 from xladdin_generator.marking.attempts import Attempt
@@ -23,7 +23,9 @@ from xladdin_generator.marking.gradebook import Gradebook, MarkingProblem, Resul
 from xladdin_generator.marking.key import Key, KeyEntry, read_key
 from xladdin_generator.marking.mistakes import mistake_in
 from xladdin_generator.marking.platforms import name_letters, uploader_of
+from xladdin_generator.marking.questions import VERDICT, Question
 from xladdin_generator.marking.returned import Returned, read_returned
+from xladdin_generator.marking.spellings import verdict_meant
 from xladdin_generator.marking.submissions import Upload, uploads_in
 from xladdin_generator.scenario.tables import within
 from xladdin_generator.tabular.output_paths import table_path
@@ -145,7 +147,7 @@ def _class_results(
     for code, entry in key.entries.items():
         result, own_problems = _counted(entry, by_code[code])
         results.append(result)
-        problems += own_problems
+        problems += [*own_problems, *_unclear(result, key.questions)]
     return results, problems
 
 
@@ -183,6 +185,18 @@ def _counted(
         )
         problems.append(MarkingProblem("copied", entry.called, result.file, detail))
     return result._replace(status="copied" if source else "duplicate" if others else result.status), problems
+
+
+def _unclear(result: Result, questions: Sequence[Question]) -> list[MarkingProblem]:
+    """A verdict that could not be read, for the teacher to judge."""
+    detail = "{} is {}, which is not clearly act, think or ignore. It got 0: change that if it is right."
+    return [
+        MarkingProblem("unclear", result.student.called, result.file, detail.format(own.label, shown(given)))
+        for own in questions
+        if own.kind == VERDICT
+        and (given := result.given.get(own.name)) is not None
+        and verdict_meant(given, own.action) is None
+    ]
 
 
 def _unmatched(results: Iterable[Result], numbers: dict[str, str]) -> list[MarkingProblem]:

@@ -47,10 +47,12 @@ class Question(NamedTuple):
     kind: str
     marks: float
     tolerance: float
+    action: str = ""
+    """What the exercise calls acting."""
 
     def accepts(self, given: Any, exact: float | str) -> bool:
         if isinstance(exact, str):
-            return verdict_meant(given) == exact
+            return verdict_meant(given, self.action) == exact
         if isinf(exact):
             return is_endless(given)
         allowed = max(self.tolerance, _LEAST_TOLERANCE) * abs(exact)

@@ -23,9 +23,14 @@ _RULED_OUT = re.compile(r"\b(not|don.t|no need to|before (?:you|we)) (?:act|thin
 _LEAD_IN = {"i", "d", "we", "you", "would", "should", "so", "the", "my", "verdict", "answer", "is", "to"}
 
 
-def verdict_meant(given: Any) -> str | None:
-    """The verdict that the answer starts with, unless it offers another."""
-    text = _RULED_OUT.sub(r"\1", _OPINION.sub("", str(given).lower()))
+def verdict_meant(given: Any, action: str = "") -> str | None:
+    """The verdict that the answer starts with, unless it offers another. The `action` may stand for act."""
+    text = " ".join(str(given).lower().split())
+    return _verdict_in(text) or _verdict_in(text.replace(action.lower() or "act", "act"))
+
+
+def _verdict_in(answer: str) -> str | None:
+    text = _RULED_OUT.sub(r"\1", _OPINION.sub("", answer))
     words = [*dropwhile(_LEAD_IN.__contains__, re.findall("[a-z]+", text))]
     return words[0] if words and set(words).intersection(VERDICTS) == {words[0]} else None
 
