@@ -79,7 +79,8 @@ class LaterHeaders:
                 words[eligible] += is_word[codes]
         is_title = (filled == 1) & ~has_figures & (len(batch.columns) > 1)
         after_title = np.r_[False, is_title[:-1]]
-        signs = (after_break | after_title) * 1 + own_name + (~has_figures) * (words > 0)
+        set_apart, only_words = after_break | after_title, ~has_figures & (words > 0)
+        signs = np.count_nonzero([set_apart, own_name, only_words], axis=0)
         # Words in several columns of figures are sign enough, and so is a title with a break above it.
         heads = np.where(is_title, after_break, (signs >= 2) | (words > 1))
         places = np.flatnonzero(heads & ~np.isin(batch.rows, [*self.repeated]))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,6 +43,12 @@ class _Family(NamedTuple):
     text: str
     places: Any
     has_gap: bool
+
+
+class _Standing(Enum):
+    SUMMARY = auto()
+    DOUBTFUL = auto()
+    DATA = auto()
 
 
 class TotalsSearch:
@@ -122,9 +129,8 @@ def _sorted_families(
     families: list[_Family], table: _Figures, data: Any
 ) -> tuple[list[_Family], list[_Family], list[_Family]]:
     """Those that are summaries, those that may be, and those that are data."""
-    certain, doubtful, ordinary = list[_Family](), list[_Family](), list[_Family]()
     if not families:
-        return certain, doubtful, ordinary
+        return [], [], []
     holds, averages = _matches(families, table, data)
     largest = np.fmax.reduce(abs(table.values), axis=1, initial=0, where=data, keepdims=True)
     total = np.nansum(table.values, axis=1, where=data)
@@ -133,25 +139,32 @@ def _sorted_families(
         return bool(holds[family.places].all() or averages[family.places].all())
 
     several = len({own.places[0] for own in families if throughout(own)}) > 1
-    for family in families:
+
+    def standing(family: _Family) -> _Standing:
         word, values = meaning(family.text), table.values[:, family.places]
-        fits, filled = holds[family.places] | averages[family.places], ~np.isnan(values).all(axis=0)
-        # Any row of zeros fits a sum of zeros.
-        proofs = np.count_nonzero(fits & np.nan_to_num(values).any(axis=0))
-        set_apart = family.has_gap or word.never_a_name
+        if np.isnan(values).all():
+            return _Standing.SUMMARY if word.plain and word.alone else _Standing.DATA
         stands_out = word.statistic == "sum" and _stands_out(values, largest)
-        if not filled.any():
-            (certain if word.plain and word.alone else ordinary).append(family)
-        elif stands_out and np.allclose(np.nansum(values, axis=1), total, rtol=1e-9):
-            certain.append(family)
-        elif throughout(family) and (proofs or set_apart or several):
+        if stands_out and np.allclose(np.nansum(values, axis=1), total, rtol=1e-9):
+            return _Standing.SUMMARY
+        set_apart = family.has_gap or word.never_a_name
+        if throughout(family) and (set_apart or several):
+            return _Standing.SUMMARY
+        # Any row of zeros fits a sum of zeros.
+        fits = holds[family.places] | averages[family.places]
+        proofs = np.count_nonzero(fits & np.nan_to_num(values).any(axis=0))
+        if throughout(family) and proofs:
             # One ordinary row can be the maximum, or a Total at the mean.
             telling = stands_out or (word.plain and holds[family.places].all())
-            (certain if telling or set_apart or several else doubtful).append(family)
-        else:
-            unsure = stands_out or (set_apart and word.plain) or 2 * proofs > max(family.places.size, 2)
-            (doubtful if unsure else ordinary).append(family)
-    return certain, doubtful, ordinary
+            return _Standing.SUMMARY if telling else _Standing.DOUBTFUL
+        mostly_fits = 2 * proofs > max(family.places.size, 2)
+        unsure = stands_out or mostly_fits or (set_apart and word.plain)
+        return _Standing.DOUBTFUL if unsure else _Standing.DATA
+
+    found: dict[_Standing, list[_Family]] = {own: [] for own in _Standing}
+    for family in families:
+        found[standing(family)].append(family)
+    return found[_Standing.SUMMARY], found[_Standing.DOUBTFUL], found[_Standing.DATA]
 
 
 def _matches(families: list[_Family], table: _Figures, data: Any) -> tuple[Any, Any]:
