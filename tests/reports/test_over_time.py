@@ -10,6 +10,8 @@ import openpyxl
 import pandas as pd
 import pytest
 from bs4 import BeautifulSoup
+from hypothesis import given
+from hypothesis import strategies as st
 
 import xladdin
 from support.workbooks import assert_valid_open_xml
@@ -270,3 +272,72 @@ def test_a_digit_too_many_in_a_size_does_not_clear_a_faulty_line():
     assert (now(14, 2000).verdict, now(14, 2000).headline[-26:]) == ("think", " the size may be mistyped.")
     assert now(140, 2000).verdict == "act"
     assert now(30, 2000).verdict == "ignore"
+
+
+@pytest.mark.parametrize("times", [[51, 52, 1, 2], [49, 50, 2, 3], [30, 31, 1, 2], [48, 52, 1, 49]])
+def test_numbers_that_start_again_are_not_sorted(times):
+    data = pd.DataFrame({"week": times, "weight": [500, 500, 520, 520]})
+    with pytest.raises(xladdin.InputError, match="starts again"):
+        report(data, scenario(sd=1))
+    assert report(data, scenario(sd=1, time_order="file")).series[0].verdict == "act"
+
+
+def test_a_late_row_or_a_line_that_started_earlier_is_no_new_year():
+    data = pd.DataFrame({"line": [*"AABBBBB"], "week": [51, 52, 1, 3, 9, 52, 2], "weight": 500})
+    table = report(data, scenario(by="line", sd=1)).table
+    assert table["week"].tolist() == ["51", "52", "1", "2", "3", "9", "52"]
+
+
+@pytest.mark.parametrize("column", ["line", "week"])
+def test_an_estimate_without_its_label_is_listed(column):
+    data = pd.DataFrame({"line": "A", "week": ["1", "2", "3"], "s": [0.1, 9.0, 0.2], "se": 1.0})
+    settings = {"model": MODEL, "data": {"time": "week", "by": "line"}}
+    data.loc[1, column] = ""
+    found = report(data, settings)
+    assert (found.rows_left_out, [*map(str, found.omissions)]) == (1, [f"{column} is empty in row 2."])
+    with pytest.raises(xladdin.InputError, match=f"{column} is empty"):
+        report(data.assign(**{column: ""}), settings)
+
+
+@pytest.mark.parametrize("shortfall", [False, True])
+@pytest.mark.parametrize(("cell", "verdict"), [("<400", "think"), ("<499", "ignore"), ("lost", "ignore")])
+def test_a_verdict_that_hangs_on_a_bound_is_think(cell, verdict, shortfall):
+    data = weights().astype({"weight": object})
+    data.loc[len(data) - 1, "weight"] = cell
+    (status,) = report(data, scenario(shortfall=shortfall)).series
+    assert (status.verdict, "only a bound" in status.headline) == (verdict, verdict == "think")
+
+
+def test_actions_as_pandas_saves_them(tmp_path):
+    data = weights(4).assign(stopped=[np.nan] * 100 + [0.0] * 49 + [1.0])
+    data.to_csv(tmp_path / "data.csv", index=False)
+    assert report(tmp_path / "data.csv", scenario(acted="stopped")).headline == "Someone acted at week 30."
+
+
+def leaking(leaks, **changes):
+    data = pd.DataFrame({"week": range(1, len(leaks) + 1), "leaks": leaks, "cans": 200})
+    model = {"action_cost": 300, "p_null": 0.9, "decay": 50, "loss_linear": 400_000} | changes
+    return report(data, counted(target=0.02) | {"model": model}).series[0]
+
+
+def test_a_bad_check_after_a_good_run_is_told_on_the_side_that_costs():
+    status = leaking([1, 0, 1, 2, 0, 1, 1, 0, 7])
+    assert status.headline == "Act: take action. The data point to a value that is too high."
+    assert (status.since, status.off_by) == ("9", pytest.approx(100 * 7 / 200 - 2))
+
+
+@given(st.lists(st.integers(0, 12), min_size=1, max_size=12), st.sampled_from([3, 300]))
+def test_a_run_starts_and_lies_on_the_side_that_costs(leaks, cost):
+    status = leaking(leaks, action_cost=cost)
+    assert "too low" not in status.headline
+    if status.since:
+        assert min(status.off_by, leaks[int(status.since) - 1] - 4) > 0
+
+
+def test_a_mistyped_size_is_no_evidence_for_the_checks_after_it():
+    typed = pd.DataFrame({"week": range(6), "leaks": [4, 3, 5, 4, 4, 7], "cans": [200] * 4 + [2000, 200]})
+    model = {"action_cost": 900, "p_null": 0.9, "decay": 50, "loss_linear": 400_000}
+    table = report(typed, counted(target=0.02) | {"model": model}).table
+    missed = xladdin.count_monitor([4, 3, 5, 4, np.nan, 7], 200, 0.02, **model)
+    assert table["verdict"][4] == "think"
+    assert table["lasting_loss"][5] == pytest.approx(missed.lasting_loss[5])

@@ -109,3 +109,37 @@ def test_a_formula_without_a_result_is_neither_empty_nor_zero(tmp_path, stored):
         (row, "formula with no saved result") for row in (3, 5)
     ]
     assert result.rows[0]["mean"] == 500.5
+
+
+@pytest.mark.parametrize("remark", ["above average", "average", "max"])
+def test_a_comma_in_a_remark_replaces_no_cell(tmp_path, remark):
+    (tmp_path / "data.csv").write_text(f"line,weight,remark\nA,500,ok\nA,499,ok\nA,501,heavy, {remark}\n")
+    with pytest.raises(InputError, match="Row 4 has 4 cells"):
+        weighed(tmp_path / "data.csv")
+
+
+def test_last_years_figures_are_no_prior(tmp_path):
+    (tmp_path / "data.csv").write_text("line,weight,Prior (year)\nA,490,501\nA,491,502\nA,490.5,500\n")
+    assert weighed(tmp_path / "data.csv").rows[0]["verdict"] == "act"
+
+
+@pytest.mark.parametrize(("stated", "s"), [({"target": 490}, [2, 1]), ({}, [501, 492])])
+def test_a_column_of_targets_replaces_the_one_stated_for_summaries(tmp_path, stated, s):
+    (tmp_path / "data.csv").write_text("s,se,target\n501,1,500\n492,1,\n")
+    assert report(tmp_path / "data.csv", {"model": MODEL, "data": stated}).table["s"].tolist() == s
+
+
+@pytest.mark.parametrize(("yes", "no"), [("ja", "nein"), ("Yes", "No"), ("1.0", "0.0")])
+def test_arms_and_outcomes_in_other_spellings(tmp_path, yes, no):
+    (tmp_path / "data.csv").write_text("arm,bought\n" + f"0.0,{no}\n0.0,{yes}\n1.0,{yes}\n1.0,{yes}\n" * 10)
+    data = {"count": "bought", "arm": "arm", "control": 0, "split": {"0": 1, "1": 1}}
+    assert report(tmp_path / "data.csv", {"model": MODEL, "data": data}).table["s"].tolist() == [0.5]
+
+
+def test_a_stray_cell_matters_only_on_a_sheet_that_is_read(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path, [490, 491]))
+    book.create_sheet("Old")["CV500000"] = "x"
+    book.save(path)
+    with pytest.raises(InputError, match="The sheet 'Old' reaches"):
+        weighed(path)
+    assert weighed(path, sheet="Sheet").table["s"].tolist() == [-9.5]

@@ -70,7 +70,7 @@ def test_untidy_files_read_like_the_clean_one(tmp_path, text, encoding):
 
 def test_an_accent_far_into_a_windows_file(tmp_path, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK", 64)
-    for encoding in "cp1252", "utf-8":
+    for encoding in "cp1252", "utf-8", "utf-16":
         assert read(saved(tmp_path, "line,net weight\n" + "a,1\n" * 99 + "é,2\n", encoding))[-1] == ("é", 2)
 
 

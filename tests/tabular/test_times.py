@@ -72,7 +72,6 @@ def test_anything_else_is_a_label(texts):
         (["23 Mar", "16 Mar", "23 Feb"], "oldest first"),
         (["W1", "W10", "W2", "W3"], "oldest first"),
         (["2026-01-05", "2062-01-12", "2026-01-19"], "'2062-01-12', far from"),
-        (["51", "52", "1", "2"], "starts again"),
     ],
 )
 def test_doubtful_times_stop_unless_the_file_gives_the_order(texts, message):

@@ -15,6 +15,12 @@ ACTED_WORDS = dict.fromkeys(("yes", "y", "true", "1", "x", "ja"), 1.0) | dict.fr
 )
 
 
+def acted_in(text: str) -> float | None:
+    """1 for yes and 0 for no, NaN for a blank, and None for other text. pandas saves 1 as 1.0."""
+    word = text.strip().lower()
+    return ACTED_WORDS.get(word.removesuffix(".0")) if word else np.nan
+
+
 class Acted(Input):
     """Yes, no or blank, which a body receives as 1, 0 or NaN."""
 
@@ -44,7 +50,7 @@ class Acted(Input):
 def _as_acted(item: Any) -> float:
     """−1 for what is none of the three."""
     if isinstance(item, str):
-        return ACTED_WORDS.get(item.strip().lower(), -1.0) if item.strip() else np.nan
+        return -1.0 if (acted := acted_in(item)) is None else acted
     if isinstance(item, bool | int | float | np.bool_ | np.number):
         return float(item)
     # pandas has a blank of its own.

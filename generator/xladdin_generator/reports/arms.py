@@ -55,11 +55,17 @@ def planned_shares(rows: Estimates, settings: DataSettings) -> Array:
         control, variant = plan if isinstance(plan, tuple) else (1.0, 1.0)
         return np.full(len(rows.labels), variant / (variant + control))
     arms = [settings.control or "", *(label[-1] for label in rows.labels)]
+    plan = {_arm_key(arm): share for arm, share in plan.items()}
     for arm in arms:
-        if arm and folded(arm) not in plan:
+        if arm and _arm_key(arm) not in plan:
             raise InputError(f"split gives no share for {shown(arm)}. Give one for each arm.")
-    shares = np.array([plan.get(folded(arm), np.nan) for arm in arms])
+    shares = np.array([plan.get(_arm_key(arm), np.nan) for arm in arms])
     return shares[1:] / (shares[1:] + shares[0])
+
+
+def _arm_key(name: str) -> str:
+    """pandas may save the arm 0 as 0.0."""
+    return folded(name).removesuffix(".0")
 
 
 def _side_by_side(count: int) -> tuple[Positions, Positions]:
@@ -68,7 +74,7 @@ def _side_by_side(count: int) -> tuple[Positions, Positions]:
 
 def _by_labels(labels: list[tuple[str, ...]], settings: DataSettings) -> tuple[Positions, Positions]:
     names = list(dict.fromkeys(label[-1] for label in labels))
-    wanted = [name for name in names if folded(name) == folded(settings.control or "")]
+    wanted = [name for name in names if _arm_key(name) == _arm_key(settings.control or "")]
     if not wanted:
         known = ", ".join(map(shown, names[:10]))
         raise InputError(

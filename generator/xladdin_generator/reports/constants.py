@@ -69,7 +69,8 @@ def constants_in(table: Table, settings: DataSettings) -> dict[str, Constant]:
             name = getattr(settings, role)
             (optional if name == role else named)[role] = name
         optional["n"] = "n"
-    elif not settings.has_control:
+    # A summary's s is a deviation already, unless a target is stated.
+    if settings.target or not (settings.kind is Kind.SUMMARIES or settings.has_control):
         optional["target"] = "target"
     refuse_other_answers(table)
     taken = set(map(name_key, [*settings.columns, *named.values()]))
@@ -79,7 +80,8 @@ def constants_in(table: Table, settings: DataSettings) -> dict[str, Constant]:
 
 def _column_for(name: str, table: Table) -> str:
     """The column of that name, or else one that differs by hyphens, a plural or a unit in brackets."""
-    if table.has(name):
+    # A column such as Prior (year) is far more common than one that gives the shape of the tails.
+    if table.has(name) or name == "prior":
         return name
     return next((own for own in table.header if _stem(own) == _stem(name)), name)
 

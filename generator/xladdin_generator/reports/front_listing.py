@@ -140,7 +140,7 @@ def _count_text(shown: FirstRows, rank: int) -> str:
 def _limit(breakeven: float, side: str) -> float | str:
     if abs(breakeven) != inf:
         return breakeven
-    return phrases.NEVER if (breakeven > 0) == (side == "right") else phrases.ALWAYS
+    return phrases.no_breakeven(breakeven if side == "right" else -breakeven)
 
 
 def _chance(chance: float) -> float | str:

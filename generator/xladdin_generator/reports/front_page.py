@@ -6,7 +6,7 @@ from xladdin_generator.documents.content import Section
 from xladdin_generator.reports.finished_report import Report
 from xladdin_generator.reports.front_listing import FirstRows, listing
 from xladdin_generator.reports.front_plot import plot
-from xladdin_generator.tabular.cells import folded
+from xladdin_generator.text.phrases import named
 
 MOST_CHARTED = 15
 
@@ -32,7 +32,7 @@ def _headline(report: Report) -> str:
         return report.table["decision"][0]
     among = f"of {_counted(len(report), report)}"
     if counts["act"]:
-        first = ", ".join(_named(name, report.table[name][0]) for name in report.labels)[:80]
+        first = ", ".join(named(name, report.table[name][0] or "(empty)") for name in report.labels)[:80]
         return f"Act on {counts['act']:,} {among}: {action}. Start with {first}."
     if counts["think"]:
         return f"No {_noun(report)} clearly calls for action. Think about {counts['think']:,} {among}."
@@ -55,8 +55,3 @@ def _noun(report: Report) -> str:
 
 def _counted(count: int, report: Report) -> str:
     return f"{count:,} {_noun(report)}{'s' if count > 1 else ''}"
-
-
-def _named(column: str, label: str) -> str:
-    """The label 7 reads best as "line 7", and the label Line 7 as it is."""
-    return label if folded(column) in folded(label) else f"{column} {label}"

@@ -107,7 +107,7 @@ def cell_value(value: Any, side: str) -> Any:
     if value != value or value == "":
         return None
     if value in (inf, -inf):
-        return phrases.NEVER if (value > 0) == side.endswith("right") else phrases.ALWAYS
+        return phrases.no_breakeven(value if side.endswith("right") else -value)
     return value
 
 

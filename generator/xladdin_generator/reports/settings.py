@@ -15,8 +15,8 @@ from xladdin.numerals import MARKS
 from xladdin_generator.files.writing import StrPath
 from xladdin_generator.scenario.checked_scenario import Inputs
 from xladdin_generator.scenario.further_tables import read_sampling
-from xladdin_generator.scenario.kinds import kind_in
-from xladdin_generator.scenario.loading import scenario_file, words_in
+from xladdin_generator.scenario.kinds import kind_in, words_in
+from xladdin_generator.scenario.loading import scenario_file
 from xladdin_generator.scenario.model_tables import OVER_TIME, checked_inputs, stated_inputs
 from xladdin_generator.scenario.tables import table, text, within
 from xladdin_generator.tabular.cells import as_text, folded
@@ -206,21 +206,13 @@ def load_report_scenario(
     with scenario_file(source) as (path, top):
         with within("[data]"):
             settings = _settings(top.get("data", {}))
-        if settings.control_columns:
-            top = {"kind": DecisionKind.CHOICE.value} | top
         model, ranges, _ = stated_inputs(top, changed)
         if "specification" in model and settings.target is None and not settings.has_control:
             settings = replace(settings, target=model["specification"]["target"])
         for name in ranges.keys() & FROM_DATA:
             raise InputError(f"[ranges]: {name} comes from the data, so it cannot have a range. Remove it.")
-        if (
-            settings.shortfall
-            and kind_in(top) is DecisionKind.FAULT
-            and top.keys().isdisjoint(("right", "left"))
-        ):
-            top = top | {"right": Words.left, "left": Words.right}
         unit_cost = read_sampling(top.get("sampling", {}), has_data=True).get("unit_cost")
-        words, kind = words_in(({"unit": "%"} if settings.percent else {}) | top), kind_in(top)
+        words, kind = words_in(top), kind_in(top)
         if settings.time:
             _check_over_time(settings, kind)
         timed = [{name: own.pop(name) for name in OVER_TIME if name in own} for own in (model, ranges)]

@@ -104,7 +104,7 @@ class Tally:
             constant.add(numbers[constant.column], groups, len(self.groups))
         labelled = self._labelled(groups, labels, batch.rows)
         if settings.kind is Kind.SUMMARIES:
-            used = ~np.isnan([numbers[name].values for name in self._needed]).any(axis=0)
+            used = labelled & ~np.isnan([numbers[name].values for name in self._needed]).any(axis=0)
             used &= np.all([blank | ~np.isnan(values) for values, blank in numbers.values()], axis=0)
         elif settings.kind is Kind.MEASUREMENTS:
             used = self._add_measurements(groups, batch.rows, numbers, labelled)
@@ -150,7 +150,8 @@ class Tally:
     def _labelled(self, groups: Positions, labels: dict[str, Cells], rows: Any) -> Marks:
         """Which rows have all their labels. The others could belong to any group, so they are left out."""
         fresh = self.groups.labels[self._unlabelled.size :]
-        lacking = [False] * len(fresh) if self.settings.group_a_row else [not all(label) for label in fresh]
+        stands_alone = self.settings.group_a_row and not self.settings.time
+        lacking = [not (stands_alone or all(label)) for label in fresh]
         self._unlabelled = np.append(self._unlabelled, np.array(lacking, bool))
         if not self._unlabelled.any():
             return np.ones(groups.size, bool)

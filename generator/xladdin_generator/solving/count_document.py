@@ -62,9 +62,7 @@ def breakeven_rows(solution: CountSolution) -> Rows:
 
 
 def _count(limit: float) -> str:
-    return (
-        phrases.NEVER if limit >= ENDLESS else phrases.ALWAYS if limit <= -ENDLESS else f"{abs(limit):,.0f}"
-    )
+    return phrases.no_breakeven(limit) if abs(limit) >= ENDLESS else f"{abs(limit):,.0f}"
 
 
 def _losses(solution: CountSolution) -> Plot:

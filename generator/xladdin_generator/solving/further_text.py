@@ -16,7 +16,7 @@ _SLIGHT = 1e-4
 
 def breakeven_text(scenario: Scenario, value: float, sign: float) -> str:
     if abs(value) == inf:
-        return phrases.NEVER if sign * value > 0 else phrases.ALWAYS
+        return phrases.no_breakeven(sign * value)
     return scenario.wording.deviation(value)
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
 from io import StringIO
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -17,7 +17,7 @@ from pyarrow.csv import ConvertOptions, ParseOptions, ReadOptions, read_csv
 
 from xladdin.errors import InputError, shown
 from xladdin_generator.tabular.cells import Cells, arrow_strings, is_blank
-from xladdin_generator.tabular.summary_words import SUMMARY_CELL
+from xladdin_generator.tabular.summary_words import SUMMARY_CELL, meaning
 from xladdin_generator.tabular.table import Batch, Header, Table, find_header, no_rows
 
 LARGEST_FILE = 4_000_000_000
@@ -48,16 +48,15 @@ def delimited_table(path: Path, wanted: Sequence[str], encoding: str | None) -> 
 def _encoding(path: Path) -> str:
     """Any encoding reads ASCII, so the first block that holds something else decides."""
     with path.open("rb") as file:
-        while block := file.read(_BLOCK):
-            if not block.isascii():
-                from bs4.dammit import UnicodeDammit
+        blocks = iter(lambda: file.read(_BLOCK) + file.readline(_BLOCK), b"")
+        sample = next(filterfalse(bytes.isascii, blocks), None)
+    if sample is None:
+        return "utf-8"
+    from bs4.dammit import UnicodeDammit
 
-                # The sample must not end inside a character.
-                for _ in range(500):
-                    block += file.read(2 * (block[-1] > 127))
-                sample = UnicodeDammit(block, user_encodings=["utf-8", "windows-1252", "latin-1"])
-                return sample.original_encoding or "utf-8"
-    return "utf-8"
+    # In UTF-16 a line's end has a second byte.
+    sample += bytes(len(sample) % 2)
+    return str(UnicodeDammit(sample, user_encodings=["utf-8", "windows-1252", "latin-1"]).original_encoding)
 
 
 @contextmanager
@@ -139,9 +138,8 @@ def _any_block(block: str, file: TextIO, separator: str, width: int, first: int)
             if reader.line_num > line + 1 and _swallows_rows(row, separator, width):
                 raise csv.Error
             extra = "".join(row[width:]).strip()
-            if re.search(SUMMARY_CELL, extra, re.IGNORECASE):
-                # Some exports name a total in a cell of its own, beyond the header.
-                row[row.index("") if "" in row[:width] else 0] = extra
+            if extra and (place := _place_of_name(extra, row[:width])) is not None:
+                row[place] = extra
             elif extra:
                 raise InputError(
                     f"Row {first + len(cells) // width} has {len(row)} cells, but the header has {width}. "
@@ -154,6 +152,15 @@ def _any_block(block: str, file: TextIO, separator: str, width: int, first: int)
             "Close or remove its quotation mark."
         ) from None
     return [arrow_strings(cells[position::width]) for position in range(width)]
+
+
+def _place_of_name(extra: str, cells: list[str]) -> int | None:
+    """Some exports name a total in a cell beyond the header. Only a sure name takes a filled cell's place."""
+    if not re.search(SUMMARY_CELL, extra, re.IGNORECASE):
+        return None
+    if "" in cells:
+        return cells.index("")
+    return 0 if meaning(extra).never_a_name else None
 
 
 def _swallows_rows(row: list[str], separator: str, width: int) -> bool:

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 
 from xladdin.errors import InputError, shown
 from xladdin.functions.inputs import LARGEST
+from xladdin.functions.series import ACTED_WORDS
 from xladdin.numerals import (
     MARKS,
     PERCENTAGE,
@@ -34,7 +35,11 @@ from xladdin_generator.tabular.cells import (
 
 _NUMERIC = {float, int, Decimal, np.float64, np.float32, np.int64, Percentage}
 _MOST_DOUBTS_A_VOTE = 3
-_YES, _NO = "(?i)^(true|yes|y)$", "(?i)^(false|no|n)$"
+# Among figures, an x more often stands for a missing one than for yes.
+_YES, _NO = (
+    f"(?i)^({'|'.join(word for word in ACTED_WORDS if ACTED_WORDS[word] == answer and word != 'x')})$"
+    for answer in (1, 0)
+)
 _PERCENT_UNIT = re.compile(r"%.*|per ?cent(age)?( points?)?", re.IGNORECASE)
 # Enough cells to show, in nearly every file, that the point is decimal.
 _FIRST_CELLS = 1_000

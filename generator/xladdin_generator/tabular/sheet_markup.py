@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import IO, NamedTuple
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from xladdin.errors import InputError
+from xladdin.errors import InputError, shown
 
 # Calamine holds the whole rectangle around a sheet's filled cells, at 32 bytes a cell.
 MOST_CELLS = 40_000_000
@@ -25,20 +25,22 @@ class Markings(NamedTuple):
     """By row, the numbers of the columns whose formula has no result."""
 
 
-def sheet_markings(archive: ZipFile) -> dict[str, Markings]:
-    """By the sheet's name. A sheet whose rectangle would not fit in memory is refused."""
+def sheet_markings(archive: ZipFile, names: Container[str] | None = None) -> dict[str, Markings]:
+    """Of the sheets with these `names`, or of all. One that would not fit in memory is refused."""
     workbook = archive.read("xl/workbook.xml")
     relations = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     parts = {own.get("Id"): own.get("Target", "").lstrip("/").removeprefix("xl/") for own in relations}
     markings = {}
     for sheet in ElementTree.fromstring(workbook).iterfind(".//{*}sheet"):
-        part = next((parts[value] for name, value in sheet.items() if name.endswith("}id")), "")
-        with archive.open(f"xl/{part}") as file:
-            markings[sheet.get("name", "")] = _markings(file, b"fullCalcOnLoad" in workbook)
+        name = sheet.get("name", "")
+        if names is None or name in names:
+            part = next((parts[value] for key, value in sheet.items() if key.endswith("}id")), "")
+            with archive.open(f"xl/{part}") as file:
+                markings[name] = _markings(name, file, b"fullCalcOnLoad" in workbook)
     return markings
 
 
-def _markings(file: IO[bytes], awaits_calculation: bool) -> Markings:
+def _markings(name: str, file: IO[bytes], awaits_calculation: bool) -> Markings:
     hidden, widest, height = set[int](), b"Z", 0
     unsaved, zeros = defaultdict[int, list[int]](list), defaultdict[int, list[int]](list)
     for block in _blocks(file):
@@ -54,8 +56,8 @@ def _markings(file: IO[bytes], awaits_calculation: bool) -> Markings:
                 zeros[int(row)].append(_column_number(letters))
     if _column_number(widest) * height > MOST_CELLS:
         raise InputError(
-            f"A sheet reaches to column {widest.decode()} and row {height:,}, and the limit is "
-            f"{MOST_CELLS:,} cells. Delete any stray cells, or save the data as CSV."
+            f"The sheet {shown(name)} reaches to column {widest.decode()} and row {height:,}, and the limit "
+            f"is {MOST_CELLS:,} cells. Delete any stray cells, or save the data as CSV."
         )
     # XlsxWriter stores 0 for every formula, and asks for a calculation when the file is opened.
     return Markings(hidden, unsaved or (zeros if awaits_calculation else {}))

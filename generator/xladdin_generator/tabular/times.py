@@ -17,6 +17,8 @@ Time: TypeAlias = float | datetime | str
 _DATE_ORDERS = {"day first": (2, 1, 0), "month first": (2, 0, 1), "year first": (0, 1, 2)}
 ORDERS = (*_DATE_ORDERS, "file")
 _FIRST_FEW = 100
+# The working days of a week.
+_SHORTEST_ROUND = 5
 _AS_LABELS = 'set time_order = "file" under [data] to take the rows in the order of the file'
 # How the names of the months begin in English, Dutch, German, French and Spanish.
 _MONTHS = (
@@ -69,7 +71,6 @@ def read_times(column: str, texts: Sequence[str], order: str | None = None) -> l
     if any(_number(text) is not None for text in spelt[:_FIRST_FEW]):
         numbers = [*map(_number, spelt)]
         if _all_or_few(column, texts, numbers, "number"):
-            _check_no_restart(column, numbers)
             return numbers
     written: list[Any] = [*map(_written, spelt)]
     if not _all_or_few(column, texts, written, "date"):
@@ -109,17 +110,16 @@ def _all_or_few(column: str, texts: Sequence[str], read: Sequence[Any], kind: st
     return not odd
 
 
-def _check_no_restart(column: str, numbers: Sequence[Any]) -> None:
-    """Weeks and months start again at 1, and sorting would then put the latest first."""
+def check_no_restart(column: str, numbers: Sequence[float]) -> None:
+    """Weeks, days and months start again, and sorting one series' numbers would then put the latest first."""
     drops = [(before, after) for before, after in pairwise(numbers) if after < before]
-    if (
-        len(drops) == 1
-        and drops[0] in ((12, 1), (51, 1), (52, 1), (53, 1), (52, 2))
-        and numbers[-1] < numbers[0]
-    ):
+    if len(drops) != 1:
+        return
+    ((before, after),) = drops
+    if before >= _SHORTEST_ROUND and after < min(numbers[0], before / 2):
         raise InputError(
-            f"{column} runs to {drops[0][0]:g} and starts again at {drops[0][1]:g}, as in a new year. "
-            f"Give dates, or {_AS_LABELS}."
+            f"{column} runs to {before:g} and starts again at {after:g}, as in a new year or month. Give "
+            f"dates, or {_AS_LABELS}. If {after:g} did come first, sort the rows by {column}."
         )
 
 
@@ -214,7 +214,7 @@ def _dates(column: str, texts: Sequence[str], written: list[_Written], order: st
     possible = {name: dates for name, dates in tried.items() if None not in dates}
     if not possible:
         name, dates = min(tried.items(), key=lambda pair: pair[1].count(None))
-        how = f" with the {name}, as the others are" * bool(open_orders)
+        how = f" with the {name}, as the others are" if open_orders else ""
         raise InputError(
             f"{column} holds {shown(texts[dates.index(None)])}, which is no date{how}. Correct it."
         )

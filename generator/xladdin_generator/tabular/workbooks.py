@@ -26,12 +26,12 @@ def workbook_table(
 ) -> Table:
     check_archive(path)
     with refusing_damage():
-        with ZipFile(path) as archive:
-            markings = sheet_markings(archive)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
-        candidates = []
-        for own in _sheet_names(book, name):
+        names, candidates = _sheet_names(book, name), []
+        with ZipFile(path) as archive:
+            markings = sheet_markings(archive, names)
+        for own in names:
             sheet = book.get_sheet_by_name(own, load_merged_cells=bool(labels))
             candidates.append((find_header(_rows(sheet), wanted), sheet))
     candidates = [candidate for candidate in candidates if candidate[0].filled]

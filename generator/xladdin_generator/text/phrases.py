@@ -1,4 +1,4 @@
-"""Sentences about the further results. The same templates serve text and live formulas."""
+"""Sentences and phrases that several outputs share. The same templates serve text and live formulas."""
 
 from xladdin.advice.words import DecisionKind
 
@@ -24,3 +24,13 @@ THINK_CHANCE = {
 }
 BEST_ACTION = "Of all your actions, the best at the stated inputs is: {action}."
 NO_ACTION = "do nothing"
+
+
+def no_breakeven(outward: float) -> str:
+    """What an infinite break-even means. It is counted outward, on its own side."""
+    return NEVER if outward > 0 else ALWAYS
+
+
+def named(column: str, label: str) -> str:
+    """The labels 7 and B read best as "line 7" and "line B", and a name or a date as it is."""
+    return f"{column} {label}" if label.isdecimal() or len(label) == 1 else label

@@ -67,7 +67,7 @@ def _wild_sizes(checks: Checks) -> Marks:
             size, count = rows.figures["n"][usable], rows.figures["count"][usable]
             usual_count = count[size <= np.median(size)].max()
             wild[usable] = (size >= _WILD_SIZE * np.median(size)) & (count < 2 * usual_count)
-    rows.note(wild, "The size is far above the usual, yet the count is not. Is it a typing error?")
+    rows.block(wild, "The size is far above the usual, yet the count is not. It is left out: is it a typo?")
     return wild
 
 

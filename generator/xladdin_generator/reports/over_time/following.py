@@ -7,6 +7,7 @@ import numpy as np
 
 from xladdin.functions.declare import DECLARATIONS
 from xladdin.functions.monitoring import count_monitor, monitor
+from xladdin.inference.moments import Marks, sizes, sums
 from xladdin.model.counting import as_estimate, is_count
 from xladdin.model.monitoring.monitored import Monitored
 from xladdin.model.problem import SIGNS, problem_from
@@ -39,6 +40,22 @@ def follow(checks: Checks, scenario: ReportScenario) -> Monitored:
     return found._replace(
         expected_loss=found.expected_loss * rows.loss_scale, lasting_loss=found.lasting_loss * rows.loss_scale
     )
+
+
+def hangs_on_bounds(checks: Checks, verdict: Any, scenario: ReportScenario) -> Marks:
+    """The checks with another verdict once each cell such as <490 is taken as that value. Adds a note."""
+    rows, bounds, count = checks.rows, checks.bounds, len(checks.rows.labels)
+    if bounds is None or checks.basis is None:
+        return np.zeros(count, bool)
+    n, mean, s, se = (rows.figures[name] for name in ("n", "mean", "s", "se"))
+    with_bounds = n + sizes(bounds.group, count)
+    shift = sums(bounds.value - mean[bounds.group], bounds.group, count) / with_bounds
+    figures = {"s": s + shift * checks.basis.comparison.factor, "se": se * np.sqrt(n / with_bounds)}
+    others = rows.with_figures(np.arange(count), figures)
+    others.usable = rows.usable
+    second = follow(checks._replace(rows=others), scenario).verdict
+    rows.note(second != verdict, lambda row: f"With each bound taken as the value, it is {second[row]}.")
+    return second != verdict
 
 
 def _ranges(checks: Checks, row: int, scenario: ReportScenario) -> dict[str, Any]:

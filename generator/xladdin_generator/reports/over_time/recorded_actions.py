@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from xladdin.errors import InputError, shown
-from xladdin.functions.series import ACTED_WORDS
+from xladdin.functions.series import acted_in
 from xladdin.inference.moments import Positions
 from xladdin.numerics.quadrature import Array
 from xladdin_generator.tabular.cells import Cells, distinct, folded
@@ -21,12 +21,11 @@ class RecordedActions:
 
     def add(self, cells: Cells, groups: Positions, rows: Any) -> None:
         spelt, codes = distinct(cells)
-        for code, text in enumerate(spelt):
-            if text and folded(text) not in ACTED_WORDS:
-                self._unreadable[int(rows[np.argmax(codes == code)])] = text
-                break
-        answers = np.array([ACTED_WORDS.get(folded(text), np.nan) for text in spelt])
-        self._filled.append((groups, answers[codes]))
+        answers = [acted_in(folded(text)) for text in spelt]
+        if None in answers:
+            code = answers.index(None)
+            self._unreadable[int(rows[np.argmax(codes == code)])] = spelt[code]
+        self._filled.append((groups, np.array(answers, float)[codes]))
 
     def of_groups(self, count: int) -> Array:
         """1, 0 or NaN for each. Only now is it known that an unreadable cell is not in a repeated header."""

@@ -28,15 +28,19 @@ def lone_jumps(z: Array) -> Marks:
     return jumped
 
 
-def onset(z: Array) -> int:
-    """Where the deviation that the last checks show most likely began."""
-    backward = np.clip(z[::-1], -_MOST_Z, _MOST_Z)
-    level = np.average(backward[:4], weights=[8, 4, 2, 1][: z.size])
-    level = np.copysign(max(abs(level), 0.5), level)
+def recent_level(z: Array) -> float:
+    """Of the last few checks, of which the later count for more."""
+    return float(np.average(np.clip(z[::-1][:4], -_MOST_Z, _MOST_Z), weights=[8, 4, 2, 1][: z.size]))
+
+
+def onset(z: Array) -> int | None:
+    """Where a deviation above 0 that is still there most likely began. None if no recent check is above 0."""
+    backward, level = np.clip(z[::-1], -_MOST_Z, _MOST_Z), max(recent_level(z), 0.5)
     # The log likelihood of that level against the target, from each check to the last.
     support = np.cumsum(level * (backward - level / 2))
     ended = np.logical_or.accumulate(support < np.maximum.accumulate(support) - _CLEARLY_ON_TARGET)
-    return z.size - 1 - int(np.argmax(support[~ended]))
+    starts = np.flatnonzero(~ended & (backward > 0))
+    return z.size - 1 - int(starts[np.argmax(support[starts])]) if starts.size else None
 
 
 def lasting_run(z: Array) -> int | None:

@@ -21,7 +21,7 @@ from xladdin_generator.reports.sources import Data, read_estimates
 from xladdin_generator.reports.tally import Tally
 from xladdin_generator.scenario.tables import within
 from xladdin_generator.tabular.cells import folded
-from xladdin_generator.tabular.times import Time, read_times
+from xladdin_generator.tabular.times import Time, check_no_restart, read_times
 
 # Weekdays, months, hours and weeks.
 _CALENDAR_ROUNDS = (5, 6, 7, 12, 24, 52, 53)
@@ -40,6 +40,8 @@ class Checks(NamedTuple):
     acted: Array
     incomplete: Marks
     """Where many cells could not be used."""
+    bounds: Observations | None = None
+    """The cells such as <490, with that number as their value. Its groups are the checks."""
 
 
 @np.errstate(all="ignore")
@@ -73,7 +75,16 @@ def read_checks(data: Data, scenario: ReportScenario) -> Checks:
                 f"{shown(' · '.join(groups.labels[repeated[0]]))} has more than one estimate. "
                 "Give one for each time, or name the column that tells them apart in by."
             )
-    return Checks(tally, rows, basis, spans, times, acted[:-1], incomplete[firsts])
+    bounds = _bounds(tally, check_of, len(members))
+    return Checks(tally, rows, basis, spans, times, acted[:-1], incomplete[firsts], bounds)
+
+
+def _bounds(tally: Tally, check_of: Positions, count: int) -> Observations | None:
+    if not tally.bounds:
+        return None
+    bounds = Observations.joined(tally.bounds)
+    bounds = bounds._replace(group=check_of[bounds.group]).at(check_of[bounds.group] < count)
+    return bounds if bounds.group.size else None
 
 
 def _incomplete(groups: Estimates, basis: Basis | None, tally: Tally) -> Marks:
@@ -103,6 +114,9 @@ def _in_order(groups: Estimates, scenario: ReportScenario) -> tuple[list[dict[An
     found: defaultdict[Any, defaultdict[Any, list[int]]] = defaultdict(lambda: defaultdict(list))
     for group, label in labelled:
         found[tuple(map(folded, label[:-1]))][time_of[label[-1]]].append(group)
+    if isinstance(time_of[texts[0]], float):
+        for checks in found.values():
+            check_no_restart(settings.time or "", [*checks])
     ranked = not isinstance(time_of[texts[0]], str)
     series = [dict(sorted(checks.items()) if ranked else checks) for checks in found.values()]
     return series, [time for checks in series for time in checks]

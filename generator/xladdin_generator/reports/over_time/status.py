@@ -11,15 +11,23 @@ from xladdin.advice.wording import Wording
 from xladdin.inference.moments import Positions
 from xladdin.inference.usual_spread import CLEAR_Z
 from xladdin.numerics.quadrature import Array
-from xladdin_generator.reports.over_time.runs import LASTING_CHECKS, lasting_run, lone_jumps, onset
+from xladdin_generator.reports.over_time.runs import (
+    LASTING_CHECKS,
+    lasting_run,
+    lone_jumps,
+    onset,
+    recent_level,
+)
 from xladdin_generator.reports.settings import ReportScenario
 from xladdin_generator.tabular.times import Time
+from xladdin_generator.text.phrases import named
 
 URGENCY = ("act", "think", "acted", "ignore", "")
 """What a series can call for now. "acted" means that someone did, and no check has followed."""
 
 
 _SITUATIONS = {"act": Situation.PAYS, "think": Situation.MAY_PAY, "ignore": Situation.NEVER_PAYS}
+_WITHOUT_A_RUN = _SITUATIONS | {"act": Situation.PAYS_ON_BELIEFS, "think": Situation.TOO_FEW_DATA}
 # As a share of the cost of acting.
 _NEXT_TO_NOTHING = 1e-3
 
@@ -67,11 +75,6 @@ class SeriesStatus:
     """The expected loss of each further check's wait."""
 
 
-def named(column: str, label: str) -> str:
-    """The labels 7 and B read best as "line 7" and "line B", and a name or a date as it is."""
-    return f"{column} {label}" if label.isdecimal() or len(label) == 1 else label
-
-
 def status_now(
     status: SeriesStatus,
     table: Mapping[str, Any],
@@ -92,12 +95,15 @@ def status_now(
     note = table["note"][last] and f"At {story.when(last)}: {table['note'][last]}"
     if doubts[last] and status.verdict == "think":
         return replace(status, headline=f"Think before you {words.action}: {doubts[last]}.", reason=note)
-    run = story.latest_run()
-    side = np.sign(story.mean(table["s"], run))
-    template = TEMPLATES[scenario.kind][_SITUATIONS[status.verdict]].headline
+    # Only a side that costs something can be the reason to act or to think.
+    side = -harmless_sides[0] if harmless_sides and status.verdict != "ignore" else story.recent_side()
+    run = story.latest_run(side)
+    situation = (_SITUATIONS if run.size else _WITHOUT_A_RUN)[status.verdict]
+    template = TEMPLATES[scenario.kind][situation].headline
     headline = template.format(action=words.action, direction=words.right if side > 0 else words.left)
     status = replace(status, headline=headline, remarks=(note, *remarks) if note else remarks)
-    if status.verdict == "ignore" and (side in harmless_sides or not story.is_clear(run)):
+    is_unremarkable = status.verdict == "ignore" and (side in harmless_sides or not story.is_clear(run))
+    if is_unremarkable or not run.size:
         return replace(status, reason=f"As of {story.when(last)}, a check's wait costs {story.waiting}.")
     return story.off_since(status, run)
 
@@ -112,7 +118,8 @@ class _Story:
         self.last_action = int(np.max(np.flatnonzero(self.timeline.acted == 1), initial=-1))
         # Against a target rate of 0, one event counts as one standard error.
         se = np.where(table["se"] > 0, table["se"], 1 / table["n"])
-        self._z, self._weight = table["s"] / se, np.where(np.isnan(table["n"]), se**-2, table["n"])
+        self._s = table["s"]
+        self._z, self._weight = self._s / se, np.where(np.isnan(table["n"]), se**-2, table["n"])
 
     @property
     def wait_cost(self) -> float:
@@ -133,13 +140,22 @@ class _Story:
     def mean(self, values: Array, run: Positions) -> float:
         return float(np.average(values[run], weights=self._weight[run]))
 
-    def latest_run(self) -> Positions:
+    def recent_side(self) -> float:
+        return -1.0 if recent_level(self._z[self._recent()]) < 0 else 1.0
+
+    def latest_run(self, side: float) -> Positions:
+        """It is empty unless the latest checks lie on that side, on average."""
+        recent = self._recent()
+        start = onset(side * self._z[recent])
+        if start is None or side * self.mean(self._s, recent[start:]) <= 0:
+            return recent[:0]
+        return recent[start:]
+
+    def _recent(self) -> Positions:
+        """The checks since the last action, without lone jumps. If the last check is one, only that."""
         since_action = self.judged[self.judged > self.last_action]
         jumped = lone_jumps(self._z[self.judged])[-since_action.size :]
-        if jumped[-1]:
-            return since_action[-1:]
-        steady = since_action[~jumped]
-        return steady[onset(self._z[steady]) :]
+        return since_action[-1:] if jumped[-1] else since_action[~jumped]
 
     def is_clear(self, run: Positions) -> bool:
         return abs(self._z[run].sum()) > CLEAR_Z * run.size**0.5
@@ -188,9 +204,8 @@ class _Story:
         off_by, unit = level - target, self.unit
         # Enough for two digits of the deviation.
         decimals = int(np.clip(1 - np.floor(np.log10(abs(off_by) or 1)), 0, 12))
-        found, wanted = (
-            f"{own:,.{decimals}f}{' ' * (unit not in ('', '%'))}{unit}" for own in (level, target)
-        )
+        suffix = unit if unit in ("", "%") else f" {unit}"
+        found, wanted = (f"{own:,.{decimals}f}{suffix}" for own in (level, target))
         gap = f"{abs(off_by):,.{decimals}f} {'points' if unit == '%' else unit}".rstrip()
         start = self.when(run[0])
         opening = f"Since about {start} it has averaged" if run.size > 1 else f"At {start} it was"

@@ -7,9 +7,10 @@ import numpy as np
 from xladdin.functions.inputs import PERSISTENCE
 from xladdin_generator.documents.content import Document, ListedColumn, Listing, Plot, Section, Trace
 from xladdin_generator.reports.assumptions import Facts, appendix
-from xladdin_generator.reports.over_time.status import SeriesStatus, Timeline, named
+from xladdin_generator.reports.over_time.status import SeriesStatus, Timeline
 from xladdin_generator.reports.over_time.timed_report import TimedReport
 from xladdin_generator.text.number_formats import with_unit
+from xladdin_generator.text.phrases import named
 
 MOST_CHARTS, MOST_POINTS, _MOST_NOTES = 100, 500, 10
 # Act has a diamond, so that colour is not the only signal.

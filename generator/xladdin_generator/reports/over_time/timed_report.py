@@ -8,17 +8,17 @@ import numpy as np
 from xladdin.advice.verdicts import MIRRORED
 from xladdin.inference.second_look import Doubt, listed
 from xladdin.model.assessment import Assessment
+from xladdin.model.monitoring.monitored import Monitored
 from xladdin_generator.documents.content import Document
 from xladdin_generator.reports.finished_report import Report
-from xladdin_generator.reports.over_time.check_estimates import Scattered, estimate_checks
-from xladdin_generator.reports.over_time.following import follow, harmless_sides
+from xladdin_generator.reports.over_time.check_estimates import estimate_checks
+from xladdin_generator.reports.over_time.following import follow, hangs_on_bounds, harmless_sides
 from xladdin_generator.reports.over_time.levels import levels_of
 from xladdin_generator.reports.over_time.sequencing import Checks, read_checks
 from xladdin_generator.reports.over_time.status import (
     URGENCY,
     SeriesStatus,
     Timeline,
-    named,
     status_now,
 )
 from xladdin_generator.reports.row_findings import NO_GROUND, assess
@@ -26,6 +26,7 @@ from xladdin_generator.reports.row_verdicts import acts_on_a_mirrored_loss, firs
 from xladdin_generator.reports.settings import ReportScenario
 from xladdin_generator.reports.sources import Data
 from xladdin_generator.scenario.tables import within
+from xladdin_generator.text.phrases import named
 
 _SCATTERED = "the readings scatter far more than usual"
 _ODD_SIZE = "the size may be mistyped"
@@ -83,39 +84,38 @@ def timed_report(data: Data, scenario: ReportScenario) -> TimedReport:
     checks = read_checks(data, scenario)
     tally, rows = checks.tally, checks.rows
     scattered = estimate_checks(checks, scenario.data)
-    wild = _ODD_SIZE if scenario.data.count else _SCATTERED
-    doubts = np.array(["", wild, Doubt.DROPPED], object)[np.where(checks.incomplete, 2, scattered.any_way)]
     for span in checks.series:
         # A series has one loss, also where its target moves.
         rows.loss_scale[span] = np.median(rows.loss_scale[span])
     with within(scenario.source):
         alone = assess(rows, scenario)
         rows.usable &= alone.ground != NO_GROUND
-        table = _table(checks, alone, scattered, scenario)
+        found = follow(checks, scenario)
+        bounded = hangs_on_bounds(checks, found.verdict, scenario)
+    unsure = (scattered.any_way & (found.verdict != "act")) | scattered.hiding_mean
+    found.verdict[unsure | bounded | checks.incomplete] = "think"
+    reasons = [Doubt.DROPPED, Doubt.BOUNDS, _ODD_SIZE if scenario.data.count else _SCATTERED]
+    doubts = np.select([checks.incomplete, bounded, scattered.any_way], reasons, "")
+    table = _table(checks, alone, found, scenario)
     series = _statuses(checks, table, doubts, scenario)
     mirrored = acts_on_a_mirrored_loss(rows, table["verdict"], alone, scenario)
     labels = rows.label_columns(tally.groups.names, table)
-    remarks = [MIRRORED.format(**vars(scenario.words))] * any(
-        mirrored[span.stop - 1] for span in checks.series
-    )
+    is_mirrored_now = any(mirrored[span.stop - 1] for span in checks.series)
+    remarks = [MIRRORED.format(**vars(scenario.words))] if is_mirrored_now else []
     return replace(TimedReport.of(data, scenario, tally, rows, labels | table, remarks), series=series)
 
 
-def _table(
-    checks: Checks, alone: Assessment, scattered: Scattered, scenario: ReportScenario
-) -> dict[str, Any]:
+def _table(checks: Checks, alone: Assessment, found: Monitored, scenario: ReportScenario) -> dict[str, Any]:
     """`p`, `alpha` and `verdict_alone` are those of each check by itself."""
-    rows, found = checks.rows, follow(checks, scenario)
-    verdict, figures = found.verdict, rows.figures
+    rows, figures = checks.rows, checks.rows.figures
     verdict_alone = first_decisions(rows, alone, scenario).verdict
-    verdict[(scattered.any_way & (verdict == "ignore")) | scattered.hiding_mean | checks.incomplete] = "think"
     columns = {
         **{name: figures[name] for name in ("n", "s", "se")},
         "df": np.where(np.isinf(figures["df"]), np.nan, figures["df"]),
         "p": alone.p,
         "alpha": alone.alpha,
         "expected_loss": found.expected_loss,
-        "verdict": verdict,
+        "verdict": found.verdict,
         "note": rows.note_column(),
         "posterior_null": found.posterior_null,
         "lasting_loss": found.lasting_loss,
