@@ -48,7 +48,8 @@ def tracked(inputs, ranges=None):
         for number, (row, acted) in enumerate(zip(rows, inputs.get("acted", [None] * len(rows)), strict=True))
     ]
     outcomes = track(book, runs, checks, limits, corners)
-    return {key: np.array([getattr(own, key).value for own in outcomes]) for key in outcomes[0]._fields}
+    keys = ("ground", "accuracy", *FIGURES)
+    return {key: np.array([getattr(own, key).value for own in outcomes]) for key in keys}
 
 
 def assert_right_or_says_so(inputs, ranges=None):

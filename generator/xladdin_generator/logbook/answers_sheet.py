@@ -136,9 +136,10 @@ def fill_answers(sheet: Sheet, stored: Block, workings: Workings, setup: Setup) 
     words = {"unit": term("")} | {
         key: stored.let(key, TRIM(form.word(key, getattr(setup.words, key)))) for key in keys
     }
-    labels = words | ({"unit": term("points")} if in_percent else {})
-    form.add_units(labels)
+    # The answers show their rates in percent, and the model's inputs as shares.
+    form.add_units(words | {"unit": term("share")} if in_percent else words)
     if asked:
+        labels = words | {"unit": term("of all items")} if in_percent else words
         left, right = _SIDES[::-1] if setup.shortfall else _SIDES
         asked.add_units(labels | {"left": term(left), "right": term(right)})
     if in_percent:

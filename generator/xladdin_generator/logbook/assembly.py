@@ -18,9 +18,10 @@ from xladdin_generator.logbook.lines import Overview
 from xladdin_generator.logbook.log_sheet import ACTED, FIGURES, HEADER, TIME_HEADING, LogSheet, RowResults
 from xladdin_generator.logbook.now_sheet import fill_now
 from xladdin_generator.logbook.ordering import Columns, Order, in_order
-from xladdin_generator.logbook.results import Amounts, standings
-from xladdin_generator.logbook.row_counts import count_found
+from xladdin_generator.logbook.results import Amounts
+from xladdin_generator.logbook.row_counts import counts_found
 from xladdin_generator.logbook.row_readings import RowFigures, readings_found
+from xladdin_generator.logbook.standings import standings
 from xladdin_generator.xlsx.book import Book
 from xladdin_generator.xlsx.formula import Formula, Term
 from xladdin_generator.xlsx.functions import IF, IFERROR, MAX, SUM, first_of, is_blank
@@ -56,10 +57,8 @@ def log_book(setup: Setup, entries: Sequence[Entry], rows: int) -> Book:
         for row, finding in zip(order.rows, findings, strict=True)
     ]
     outcomes = track(book, given.runs, checks, _limits(setup.measure, given.target), given.corners)
-    amounts = Amounts(block, setup, given)
-    overview = Overview(
-        block, order, standings(order.rows, findings, outcomes, amounts), columns, given, amounts
-    )
+    after_each = standings(order.rows, findings, outcomes, Amounts(block, setup, given))
+    overview = Overview(block, order, after_each, columns, given.words["action"])
 
     # LibreOffice passes no change on through an array formula that it has not yet worked out, as after
     # opening the file. So each stored result also depends on all that can be typed, by way of this cell.
@@ -91,8 +90,7 @@ def _findings(
 ) -> list[RowFigures]:
     if setup.measure is Measure.READINGS:
         return readings_found(block, columns, order, given.target, given.sd, -1 if setup.shortfall else 1)
-    counts, sizes = log.whole(FIGURES), log.whole(FIGURES + 1)
-    return [count_found(row, counts, sizes, given.target, setup.measure) for row in order.rows]
+    return counts_found(order, log.whole(FIGURES), log.whole(FIGURES + 1), given.target, setup.measure)
 
 
 def _limits(measure: Measure, target: Formula) -> tuple[Term, Term] | None:

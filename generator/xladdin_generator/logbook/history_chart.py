@@ -49,7 +49,8 @@ def add_chart(
     drawn = _ChartPoint(*map(span, zip(*points, strict=True)))
     # LibreOffice reads an axis title only when it opens the file, so the live words name the series.
     name, unit = ITEM(span([line.name for line in lines]), rank), given.words["unit"]
-    with_unit = name & IF(is_blank(unit), "", " (" & unit & ")")
+    y_title = "Mean" if measure is Measure.READINGS else "Rate"
+    with_unit = IF(is_blank(name), y_title, name) & IF(is_blank(unit), "", " (" & unit & ")")
     label = records[0].let("name", IF(ISNUMBER(places[0]), with_unit, "no checks"))
     series = [
         Series(label, drawn.time, drawn.level, "context"),
@@ -58,7 +59,6 @@ def add_chart(
         Series("act", drawn.time, drawn.act, "act", points=True),
         Series("you acted", drawn.time, drawn.acted, "second", points=True),
     ]
-    y_title = "Mean" if measure is Measure.READINGS else "Rate"
     y_format = "0.0%" if measure is Measure.COUNTS else "General"
     chart = Chart("The latest checks", "Time", y_title, series, y_format, _TIME_FORMAT)
     sheet.charts.append((Area(HEADER + 1, _LEFT, HEADER + _ROWS, len(WIDTHS)), chart))
@@ -68,7 +68,7 @@ def _picked(sheet: Sheet, block: Block, overview: Overview) -> Formula:
     """Write the cell in which a line is picked, and return that line's rank."""
     sheet.put(HEADER, _LEFT, "Chart of line", "header")
     picked = sheet.put(HEADER, _LEFT + 1, None, "entry words", name="log_picked")
-    sheet.put(HEADER, _LEFT + 2, "Left blank, it shows the first line.", "note")
+    sheet.put(HEADER, _LEFT + 2, "Blank shows the first line.", "note")
     rule = {"type": "list", "formula1": NAMES.address("$")}
     choice = Validation(rule, "Chart of line", "", "Choose a line from the list.")
     sheet.validations.append((Area(HEADER, _LEFT + 1, HEADER, _LEFT + 1), choice))

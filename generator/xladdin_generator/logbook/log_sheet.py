@@ -8,7 +8,7 @@ import numpy as np
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.datetime import to_excel
 
-from xladdin_generator.logbook.contents import MOST_READINGS, Entry, Measure, Typed
+from xladdin_generator.logbook.contents import FIGURE_HEADINGS, Entry, Measure, Typed
 from xladdin_generator.logbook.ordering import Columns
 from xladdin_generator.xlsx.book import Area, Book, Sheet, Validation
 from xladdin_generator.xlsx.formula import Formula
@@ -21,11 +21,6 @@ TIME_HEADING = "Time"
 FIX = "fix"
 _AMOUNT = "[>=1]0.00##;General"
 _LEVEL_FORMATS = {Measure.READINGS: _AMOUNT, Measure.COUNTS: "0.00%", Measure.EVENTS: _AMOUNT}
-_FIGURES = {
-    Measure.READINGS: [f"Reading {number}" for number in range(1, MOST_READINGS + 1)],
-    Measure.COUNTS: ["Faulty", "Out of"],
-    Measure.EVENTS: ["Count", "Exposure"],
-}
 _MONEY = "[>=100]#,##0;[>=1]0.0;0.000"
 _HINT = "Type or paste in the yellow columns. Time is a date or a number. A new name starts a line."
 _ACTED = Validation(
@@ -52,9 +47,9 @@ class RowResults(NamedTuple):
 class LogSheet:
     def __init__(self, book: Book, measure: Measure, entries: Sequence[Entry], rows: int) -> None:
         """Writes all but the results."""
-        headings = _FIGURES[measure]
+        headings = FIGURE_HEADINGS[measure]
         self.measure, self.rows, self.remark = measure, rows, FIGURES + len(headings)
-        widths = (10, 43, 10, 12, 10, 9, 16, 12, *[10] * len(headings), 30)
+        widths = (10, 48, 10, 12, 12, 9, 16, 12, *[10] * len(headings), 30)
         self.sheet = sheet = book.add("Log", widths, freeze=f"B{HEADER + 1}")
         sheet.filter = Area(HEADER, 1, HEADER + rows, self.remark)
         sheet.put(1, 1, "Log", "title")

@@ -5,11 +5,12 @@ sorted, cut, inserted or deleted.
 """
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from xladdin.functions.series import ACTED_WORDS
 from xladdin_generator.formulas.workings import Block
-from xladdin_generator.logbook.contents import MOST_DIGITS
+from xladdin_generator.logbook.contents import DATE_MARKS, MOST_DIGITS
 from xladdin_generator.logbook.filtering.chain import NO, UNRECORDED, YES
 from xladdin_generator.logbook.filtering.records import Record, Records, span
 from xladdin_generator.xlsx.book import Book
@@ -45,6 +46,7 @@ from xladdin_generator.xlsx.lookups import (
 )
 
 _UNREADABLE = "#"
+_TYPE_A_DATE = " Type dates like 2026-11-16."
 # MATCH takes the first of each pair as a wildcard, and finds no text of more than 255 characters.
 _STAND_INS, _LONGEST_NAME = {"*": "∗", "?": "¿", "~": "˜"}, 200
 
@@ -116,12 +118,14 @@ def in_order(book: Book, block: Block, columns: Columns, count: int) -> Order:
         in_time = IF(used[slot], RANK(times[slot], all_times, 1), 0)
         ranks.append(let("sort key", (lines[-1] * (count + 1) + in_time) * (count + 1) + slot))
         actions.append(let("acted", _action(own.acted)))
+        first_stem = ITEM(all_stems, lines[-1])
+        unlike = AND(stems[slot].differs(first_stem), first_stem.differs(_UNREADABLE))
         problem = first_of(
             (NOT(used[slot]), ""),
             (AND(has_names, is_blank(own.name)), "Give the line's name."),
             (is_blank(own.time), "Give the time: a date or a number."),
-            (stems[slot].equals(_UNREADABLE), "Give the time as a date or a number."),
-            (stems[slot].differs(ITEM(all_stems, lines[-1])), "Write this line's times all in the same way."),
+            (stems[slot].equals(_UNREADABLE), "Not read as a date." + _TYPE_A_DATE),
+            (unlike, "Time unlike row " & (columns.header_row + lines[-1]) & "'s." + _TYPE_A_DATE),
             (NOT(ISNUMBER(actions[-1])), "Under “Acted?”, put yes, no or nothing."),
             otherwise="",
         )
@@ -173,12 +177,13 @@ def _time(record: Record, typed: Formula) -> tuple[Formula, Formula]:
     as_date = IFERROR(DATE(VALUE(LEFT(typed, 4)), VALUE(MID(typed, 6, 2)), VALUE(RIGHT(typed, 2))), "")
     plain = record.let("time, if a number", IF(is_text, IF(is_iso, as_date, ""), typed))
     not_digits = [
-        (NOT(ISNUMBER(FIND(LEFT(RIGHT(_UNREADABLE & typed, place + 1), 1), "0123456789"))), place)
+        (NOT(_starts_with_digit(RIGHT(_UNREADABLE & typed, place + 1))), place)
         for place in range(MOST_DIGITS)
     ]
-    digits = record.let(
-        "its last digits", IF(ISNUMBER(plain), 0, first_of(*not_digits, otherwise=MOST_DIGITS))
-    )
+    unmarked = reduce(lambda text, mark: SUBSTITUTE(text, mark, ""), DATE_MARKS, typed)
+    unread_date = AND(_starts_with_digit(typed), LEN(typed) - LEN(unmarked) > 1)
+    digits = first_of((ISNUMBER(plain), 0), (unread_date, 0), *not_digits, otherwise=MOST_DIGITS)
+    digits = record.let("its last digits", digits)
     stem = first_of(
         (ISNUMBER(plain), ""),
         (digits > 0, TRIM(UPPER(LEFT(typed, LEN(typed) - digits)))),
@@ -187,6 +192,10 @@ def _time(record: Record, typed: Formula) -> tuple[Formula, Formula]:
     # A time that cannot be read comes first, since it may be before any of the others.
     value = first_of((ISNUMBER(plain), plain), (digits > 0, VALUE(RIGHT(typed, digits))), otherwise=-1e300)
     return record.let("time's words", stem), record.let("time's number", value)
+
+
+def _starts_with_digit(text: Formula) -> Formula:
+    return ISNUMBER(FIND(LEFT(text & _UNREADABLE, 1), "0123456789"))
 
 
 def _action(typed: Formula) -> Formula:

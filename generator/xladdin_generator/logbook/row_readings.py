@@ -1,6 +1,6 @@
 """A row's readings as a check: their mean, the line's usual spread, and the warnings on both."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from xladdin.inference.usual_spread import CLEAR_Z, FAR_ABOVE, PAIR_DF
@@ -8,7 +8,7 @@ from xladdin_generator.formulas.wild_readings import without_wild
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.logbook.contents import MOST_READINGS
 from xladdin_generator.logbook.filtering.check_evidence import CheckEvidence, Mean
-from xladdin_generator.logbook.filtering.records import span
+from xladdin_generator.logbook.line_columns import LineColumns
 from xladdin_generator.logbook.ordering import Columns, Order, Row
 from xladdin_generator.xlsx.formula import Formula, Term, term
 from xladdin_generator.xlsx.functions import (
@@ -33,20 +33,18 @@ from xladdin_generator.xlsx.lookups import (
     ITEM,
     LOWEST,
     MEDIAN,
-    SUMIF,
     row_of,
     visibly_filled,
-    where,
 )
 
 
 class RowFigures(NamedTuple):
-    """What a row's figures give. Each text is empty if there is nothing to say."""
+    """What a row's figures give. `problem` and `warning` are empty if there is nothing to say."""
 
     problem: Formula
     """What is wrong with the row."""
     obstacle: Term
-    """Why a sound row has no verdict."""
+    """Why a sound row is not `seen`, if it is not."""
     warning: Term
     """Why the verdict is at least think."""
     seen: Formula
@@ -55,7 +53,7 @@ class RowFigures(NamedTuple):
     """The mean or the rate, or empty text."""
     observation: CheckEvidence
     inconclusive: Term = False
-    """Whether the readings scatter too much to call for action."""
+    """Whether the figures are too doubtful for any verdict but think."""
 
 
 class _Sample(NamedTuple):
@@ -106,12 +104,12 @@ def readings_found(
         findings.append(
             RowFigures(
                 sample.problem,
-                IF(AND(sample.n > 0, NOT(seen)), "No spread yet: give it under Answers.", ""),
+                "No spread yet: give it under Answers.",
                 let("warning", warning),
                 seen,
                 let("level", IF(sample.n > 0, tame.mean, "")),
                 Mean(s, se, spread.df),
-                AND(scattered, ABS(s) <= CLEAR_Z * se),
+                AND(seen, scattered, ABS(s) <= CLEAR_Z * se),
             )
         )
     return findings
@@ -140,42 +138,10 @@ def _sample(row: Row, columns: Columns) -> _Sample:
     return _Sample(readings, problem, n, mean, squares)
 
 
-class _SpreadColumns:
-    """Columns of the workings that are worked out only while the spread is unknown."""
-
-    def __init__(self, order: Order, unknown: Formula) -> None:
-        self._order, self._unknown = order, unknown
-
-    def by_check(self, label: str, contents: Iterable[Term]) -> list[Formula]:
-        rows = zip(self._order.rows, contents, strict=True)
-        return [row.record.let(label, IF(self._unknown, content, 0)) for row, content in rows]
-
-    def by_line(self, label: str, of_series: Callable[[Formula], Formula]) -> list[Formula]:
-        """A result that is worked out in a line's first row and repeated in its others."""
-        cells: list[Formula] = []
-        for row in self._order.rows:
-            own = IF(AND(self._unknown, row.used), of_series(row.series), 0)
-            cells.append(row.record.let(label, IF(row.first, own, cells[-1]) if cells else own))
-        return cells
-
-    def totals(self, label: str, contents: Iterable[Term]) -> list[Formula]:
-        values = span(self.by_check(label, contents))
-        return self.by_line(f"{label}, in all", lambda series: SUMIF(self._order.series, series, values))
-
-    def medians(self, label: str, contents: Iterable[Term]) -> list[Formula]:
-        """Of each line's values that are not negative, and 0 if there are none."""
-        values = span(self.by_check(label, contents))
-
-        def median(series: Formula) -> Formula:
-            return IFERROR(MEDIAN(where(self._order.series.equals(series) * (values >= 0), values)), 0)
-
-        return self.by_line(f"{label}, median", median)
-
-
 def _spreads(order: Order, samples: Sequence[_Sample], known_sd: Formula) -> list[_Spread]:
     """The rule of `xladdin.inference.usual_spread`."""
     unknown = is_blank(known_sd)
-    columns = _SpreadColumns(order, unknown)
+    columns = LineColumns(order, unknown)
     # The spread is taken within checks if at least half of them have several readings.
     votes = columns.totals("votes for within", ((sample.n > 1) * 2 - (sample.n > 0) for sample in samples))
     sources = [*zip(votes, samples, _pairs(order.rows, samples), strict=True)]
@@ -184,8 +150,8 @@ def _spreads(order: Order, samples: Sequence[_Sample], known_sd: Formula) -> lis
         "its squares", (IF(vote >= 0, own.squares, pair.squares) for vote, own, pair in sources)
     )
     pieces = [*map(_Piece, dfs, sums)]
-    typical = columns.medians(
-        "variance", (IF(df > 0, squares / CHIINV(0.5, df), -1) for df, squares in pieces)
+    typical = columns.summaries(
+        "variance", MEDIAN, (IF(df > 0, squares / CHIINV(0.5, df), -1) for df, squares in pieces)
     )
     usual = columns.by_check("is usual", map(_is_usual, pieces, typical))
     all_df = columns.totals("usual df", (kept * df for kept, df in zip(usual, dfs, strict=True)))

@@ -1,7 +1,10 @@
 """A filled log as the data, and the scenario, of a report."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime, timedelta
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -9,8 +12,10 @@ import numpy as np
 from xladdin.errors import InputError
 from xladdin_generator.logbook.contents import (
     DAY_ZERO,
+    FIGURE_HEADINGS,
     FIRST_DATE,
     LAST_DATE,
+    PUT_IN_ORDER,
     Entry,
     Measure,
     StoredLog,
@@ -26,8 +31,8 @@ from xladdin_generator.tabular.table import Batch, Table
 
 FIGURE_COLUMNS: dict[Measure, dict[str, Any]] = {
     Measure.READINGS: {"value": "reading"},
-    Measure.COUNTS: {"count": "count", "size": "size"},
-    Measure.EVENTS: {"count": "count", "exposure": "exposure"},
+    Measure.COUNTS: dict(zip(("count", "size"), FIGURE_HEADINGS[Measure.COUNTS], strict=True)),
+    Measure.EVENTS: dict(zip(("count", "exposure"), FIGURE_HEADINGS[Measure.EVENTS], strict=True)),
 }
 
 
@@ -82,9 +87,25 @@ def _checks(stored: StoredLog) -> dict[int, Entry]:
     }
     if not any(map(_has_content, checks.values())):
         raise InputError("The log is empty. Type some checks on its sheet Log, and save it.")
+    _check_order(checks)
     if any(isinstance(entry.time, datetime) for entry in checks.values()):
         return {row: entry._replace(time=_as_date(entry.time)) for row, entry in checks.items()}
-    return dict(sorted(checks.items(), key=lambda check: _last_number(check[1].time)))
+    return dict(sorted(checks.items(), key=lambda check: _time_number(check[1].time) or 0))
+
+
+def _check_order(checks: Mapping[int, Entry]) -> None:
+    """Sorting would hide a line's last rows among the old ones. Many steps back come from another sort."""
+    lines = defaultdict(list)
+    for row, (time, line, *_) in checks.items():
+        if (number := _time_number(time)) is not None:
+            lines[str(line).upper()].append((number, row))
+    for times in lines.values():
+        steps_back = [(above[1], below[1]) for above, below in pairwise(times) if below < above]
+        if len(steps_back) == 1 and times[-1] < max(times):
+            above, below = steps_back[0]
+            raise InputError(
+                f"The time in row {below} of the Log is before that in row {above}. {PUT_IN_ORDER}"
+            )
 
 
 def _has_content(entry: Entry) -> bool:
@@ -96,5 +117,10 @@ def _as_date(time: Any) -> Any:
     return DAY_ZERO + timedelta(time) if isinstance(time, float) and FIRST_DATE <= time <= LAST_DATE else time
 
 
-def _last_number(time: Any) -> int:
-    return (isinstance(time, str) and label_parts(time)[1]) or 0
+def _time_number(time: Typed) -> float | None:
+    """The number by which the Log's formulas put a time in order, if they can."""
+    if isinstance(time, str):
+        with suppress(ValueError):
+            return _time_number(datetime.strptime(time, "%Y-%m-%d"))
+        return label_parts(time)[1]
+    return (time - DAY_ZERO) / timedelta(1) if isinstance(time, datetime) else time

@@ -44,8 +44,8 @@ class Belief(NamedTuple):
     carried: Formula
     """The share of the faults that is still there at the next check."""
 
-    def mean(self, values: Formula) -> Formula:
-        return SUMPRODUCT(self.weights, values) / self.total
+    def mean(self, *factors: Formula) -> Formula:
+        return SUMPRODUCT(self.weights, *factors) / self.total
 
 
 def run_filter(

@@ -46,6 +46,12 @@ class NodeModel(NamedTuple):
     most_gains: Formula
     """These two are `gains` at the least and the greatest standard error of all checks."""
 
+    def loss_at(self, theta: Formula) -> Formula:
+        return self.model.loss_at(theta / self.model.se)
+
+    def is_rare(self, theta: Formula) -> Formula:
+        return ABS(theta) > IF(theta >= 0, *self.rare_beyond)
+
     def gains(self, se: Formula) -> Formula:
         """What acting gains, at a check with this standard error."""
         unnoticed = EXP(self.theta * self.theta * (-1 / se / se))

@@ -46,7 +46,8 @@ class SingleChecks:
         pays = SUM(self._pays(observation.likelihood(self._theta)))
         paying = let("runs that pay alone", IF(IF(wanted, self._may_pay(beliefs), False), pays, 0))
         costly = let(
-            "costly, yet quiet", IF(wanted, AND(paying < self._count, self._loss(s) > model.cost), False)
+            "costly, yet quiet",
+            IF(wanted, AND(paying < self._count, self._stated.loss_at(s) > model.cost), False),
         )
         p = let("p", IF(costly, observation.chance_beyond(term(0)), 1))
         significant = p < HABITUAL_ALPHA
@@ -59,7 +60,7 @@ class SingleChecks:
             (NOT(costly), Ground.QUIET),
             (AND(significant, NOT(stated_ever)), Ground.NEVER_PAYS),
             (surprising, Ground.SURPRISING),
-            (ABS(s) > IF(s >= 0, *self._stated.rare_beyond), Ground.RARE),
+            (self._stated.is_rare(s), Ground.RARE),
             otherwise=Ground.QUIET,
         )
         return let("ground alone", ground)
@@ -70,9 +71,6 @@ class SingleChecks:
             return True
         bounds = zip(self._runs, self._losses, beliefs, strict=True)
         return OR(*(own.mean(loss) > on.model.cost * own.posterior_null for on, loss, own in bounds))
-
-    def _loss(self, s: Formula) -> Formula:
-        return self._stated.model.loss_at(s / self._stated.model.se)
 
     def _pays(self, likelihoods: Formula) -> Formula:
         """A row for each column of likelihoods and a column for each run: 1 where acting pays."""

@@ -16,9 +16,10 @@ from xladdin_generator.logbook.filtering.records import Record, Records, span
 from xladdin_generator.logbook.filtering.single_checks import SingleChecks
 from xladdin_generator.xlsx.book import Book
 from xladdin_generator.xlsx.formula import Formula, Term, term
-from xladdin_generator.xlsx.functions import ABS, AND, IF, MAX, MIN, NOT, OR, SUMPRODUCT, first_of
+from xladdin_generator.xlsx.functions import ABS, AND, IF, IFERROR, MAX, MIN, NOT, OR, SUMPRODUCT, first_of
 
 EXACT, ROUGH, UNKNOWN = 0, 1, 2
+LIKELY = 0.5
 # An entry takes a time in proportion to the panels and the runs.
 _PANELS_OF_ONE_RUN, _PANELS = 32, 19
 # The nodes are too coarse once two random draws from the faults' posterior hit the same one this often.
@@ -27,6 +28,17 @@ _MOST_CONCENTRATION = 0.38
 _CLEAR_MARGIN = 1.25
 # Less evidence than these comes from the floor under the prior, or from that under the likelihood.
 _FLOOR_OF_PRIOR, _FLOOR_OF_LIKELIHOOD = FAINTEST * 1e10, FAINTEST * 1e-20
+
+
+class SuspectedFault(NamedTuple):
+    """All are 0 unless acting pays or something is likely to be wrong."""
+
+    side: Formula
+    """1 or −1: the costlier side where acting pays, and elsewhere the likelier one."""
+    chance: Formula
+    """Of a fault on that side."""
+    size: Formula
+    """The expected deviation, given such a fault."""
 
 
 class Tracked(NamedTuple):
@@ -40,8 +52,12 @@ class Tracked(NamedTuple):
     expected_loss: Formula
     lasting_loss: Formula
     """It has no cell until it is given one."""
-    fault: Formula
-    """The expected deviation, given that something is wrong."""
+    fault: SuspectedFault
+    only_alone: Formula
+    """Whether acting, if it pays, does so only by this check alone. This and the next two have no cell."""
+    is_rare: Formula
+    """Whether nearly all faults are smaller than the check's estimate."""
+    loss_if_real: Formula
 
 
 def track(
@@ -70,25 +86,53 @@ def track(
         filtered.append(run_filter(posteriors, beliefs, models[-1], checks))
     at_corners = [on_nodes(workings.block("Corner"), nodes, corner, errors) for corner in corners]
     alone, stated = SingleChecks(block, models, at_corners), models[0]
-    faulty_theta = block.stack("θ of a fault", nodes.theta * stated.outside)
+    sides = _Sides(block, stated)
     reach = block.let("reach of the prior", _reach(stated.model))
     outcomes, doubt = [], term(EXACT)
     for record, check, *after in zip(records.rows, checks, *filtered, strict=True):
         belief, let = after[0], record.let
-        faulty = let("something wrong", IF(check.seen, belief.mean(stated.outside), 0))
-        accuracy = _accuracy(record, stated, check, belief, faulty, doubt, reach)
+        accuracy = _accuracy(record, stated, check, belief, doubt, reach)
         doubt = let("doubt carried", IF(AND(accuracy.equals(UNKNOWN), belief.carried > 0), UNKNOWN, EXACT))
+        ground = _ground(record, alone, models, check, after, accuracy)
         outcomes.append(
             Tracked(
-                _ground(record, alone, models, check, after, accuracy),
+                ground,
                 accuracy,
                 belief.posterior_null,
                 let("expected loss", IF(check.seen, belief.mean(stated.loss), 0)),
                 stated.model.cost + belief.mean(stated.gains(check.observation.se)),
-                let("expected fault", IF(faulty > 0, belief.mean(faulty_theta) / faulty, 0)),
+                sides.suspected(record, belief, check.seen, ground.equals(Ground.BEYOND_BAND)),
+                IFERROR(belief.gain <= 0, True),
+                stated.is_rare(check.observation.s),
+                stated.loss_at(check.observation.s),
             )
         )
     return outcomes
+
+
+class _Sides:
+    """The two sides are kept apart, since a mean over both may lie where no fault does."""
+
+    def __init__(self, block: Block, on: NodeModel) -> None:
+        self._theta = on.theta
+        self._right = block.stack("fault on the right", on.outside * (on.theta > 0))
+        self._left = block.stack("fault on the left", on.outside - self._right)
+        self._signs = block.stack("side of the fault", self._right - self._left)
+        self._signed_loss = block.stack("loss, by side", self._signs * on.loss)
+
+    def suspected(self, record: Record, belief: Belief, seen: Term, acts: Formula) -> SuspectedFault:
+        wanted = AND(seen, OR(acts, belief.posterior_null < LIKELY))
+        leaning = IF(acts, belief.mean(self._signed_loss), belief.mean(self._signs))
+        side = record.let("side of the fault", IF(wanted, IF(leaning > 0, 1, -1), 0))
+
+        def on_side(*factors: Formula) -> Formula:
+            right, left = (belief.mean(own, *factors) for own in (self._right, self._left))
+            return first_of((side > 0, right), (side < 0, left), otherwise=0)
+
+        chance = record.let("its chance", on_side())
+        return SuspectedFault(
+            side, chance, record.let("its size", IF(chance > 0, on_side(self._theta) / chance, 0))
+        )
 
 
 def _sighting(record: Record, check: LiveCheck) -> Sighting:
@@ -126,15 +170,9 @@ def _reach(model: Model) -> Formula:
 
 
 def _accuracy(
-    record: Record,
-    on: NodeModel,
-    check: LiveCheck,
-    belief: Belief,
-    faulty: Formula,
-    doubt: Formula,
-    reach: Formula,
+    record: Record, on: NodeModel, check: LiveCheck, belief: Belief, doubt: Formula, reach: Formula
 ) -> Formula:
-    heavy = check.observation.heavy
+    heavy, faulty = check.observation.heavy, IF(check.seen, 1 - belief.posterior_null, 0)
     shares = belief.weights / (belief.total * faulty)
     concentration = record.let("concentration", IF(faulty > 1e-9, SUMPRODUCT(shares, shares, on.outside), 0))
     accuracy = first_of(
