@@ -15,7 +15,7 @@ from xladdin.numerics.quadrature import Array
 from xladdin_generator.reports.estimates import Estimates
 from xladdin_generator.reports.omissions import Fault
 from xladdin_generator.reports.row_findings import row_inputs, some_rows
-from xladdin_generator.reports.settings import load_report_scenario
+from xladdin_generator.reports.settings_reading import load_report_scenario
 from xladdin_generator.reports.sources import ScenarioSource, locate, read_estimates
 from xladdin_generator.scenario.checked_scenario import Inputs
 from xladdin_generator.scenario.tables import within

@@ -15,7 +15,8 @@ from xladdin_generator.logbook.contents import MOST_ROWS, Entry, Measure, Setup,
 from xladdin_generator.logbook.reading import read_log
 from xladdin_generator.reports.log_entries import entries_of
 from xladdin_generator.reports.log_source import FIGURE_COLUMNS
-from xladdin_generator.reports.settings import FROM_DATA, DataSettings, ReportScenario, load_report_scenario
+from xladdin_generator.reports.settings import FROM_DATA, DataSettings, ReportScenario
+from xladdin_generator.reports.settings_reading import load_report_scenario
 from xladdin_generator.reports.sources import Data, ScenarioSource, locate
 from xladdin_generator.scenario.checked_scenario import Inputs
 from xladdin_generator.scenario.kinds import data_in, kind_in

@@ -14,7 +14,8 @@ from xladdin_generator.reports.log_source import from_log
 from xladdin_generator.reports.output import check_room, report_path, write_report
 from xladdin_generator.reports.over_time.suggestion import suggest_time
 from xladdin_generator.reports.over_time.timed_report import timed_report
-from xladdin_generator.reports.settings import ReportScenario, load_report_scenario
+from xladdin_generator.reports.settings import ReportScenario
+from xladdin_generator.reports.settings_reading import load_report_scenario
 from xladdin_generator.reports.sources import Data, ScenarioSource, locate, read_estimates
 from xladdin_generator.scenario.tables import within
 
