@@ -11,6 +11,7 @@ from xladdin.inference.scatter import Scatter, wild_limit
 from xladdin.inference.second_look import wild_values_sentence
 from xladdin.inference.usual_spread import CLEAR_Z, is_far_above, usual_spread
 from xladdin.numerics.quadrature import Array
+from xladdin_generator.logbook.contents import WILD_SIZE, WILD_SIZE_COUNT
 from xladdin_generator.reports.estimates import Estimates
 from xladdin_generator.reports.over_time.runs import lone_jumps
 from xladdin_generator.reports.over_time.sequencing import Checks
@@ -19,8 +20,6 @@ from xladdin_generator.reports.raw_data import Basis
 from xladdin_generator.reports.second_looks import wild_value_sentences
 from xladdin_generator.reports.settings import DataSettings
 
-# Times the median size.
-_WILD_SIZE = 5
 _SD_SOURCES = {True: "the spread within its checks", False: "the moving ranges between its checks"}
 
 
@@ -66,7 +65,7 @@ def _wild_sizes(checks: Checks) -> Marks:
         if usable.size > 2:
             size, count = rows.figures["n"][usable], rows.figures["count"][usable]
             usual_count = count[size <= np.median(size)].max()
-            wild[usable] = (size >= _WILD_SIZE * np.median(size)) & (count < 2 * usual_count)
+            wild[usable] = (size >= WILD_SIZE * np.median(size)) & (count < WILD_SIZE_COUNT * usual_count)
     rows.block(wild, "The size is far above the usual, yet the count is not. It is left out: is it a typo?")
     return wild
 
