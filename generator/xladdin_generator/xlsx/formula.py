@@ -112,7 +112,11 @@ class Formula:
 
     def filling(self, shape: tuple[int, ...]) -> "Formula":
         """The formula as an array of this shape, which a single result fills throughout."""
-        return Formula(self.text, np.broadcast_to(number(self.value), shape), True, self.rank)
+        return Formula(self.text, np.full(shape, number(self.value)), True, self.rank)
+
+    def used_if(self, taken: bool) -> "Formula":
+        """For one branch of an IF. Unless that is `taken`, no time goes into its value."""
+        return self if taken else Formula(self.text, ERROR, self.needs_array, self.rank)
 
     def _within(self, rank: int) -> str:
         return self.text if self.rank >= rank else f"({self.text})"

@@ -95,6 +95,10 @@ def _binomial(count: Any, size: Any, chance: Any, cumulative: Any) -> Any:
     return scipy.special.comb(size, count) * chance**count * (1 - chance) ** rest
 
 
+def _normal_density(x: Any, mean: Any, sd: Any, _cumulative: Any) -> Any:
+    return np.exp((x - mean) ** 2 * (-0.5 / sd**2)) / (sd * np.sqrt(2 * np.pi))
+
+
 def _beta_quantile(chance: Any, a: Any, b: Any) -> Any:
     """An error at 0 and at 1, as it may be in Excel though not in LibreOffice."""
     return np.where((chance > 0) & (chance < 1), scipy.special.betaincinv(a, b, chance), ERROR)[()]
@@ -134,6 +138,7 @@ PI = numeric("PI", lambda: np.float64(np.pi))
 SIGN = numeric("SIGN", np.sign)
 SQRT = numeric("SQRT", np.sqrt)
 GAMMALN = numeric("GAMMALN", lambda x: scipy.special.gammaln(x))
+NORMDIST = numeric("NORMDIST", _normal_density)
 NORMSDIST = numeric("NORMSDIST", lambda x: scipy.special.ndtr(x))
 NORMSINV = numeric("NORMSINV", lambda x: scipy.special.ndtri(x))
 BINOMDIST = numeric("BINOMDIST", _binomial)

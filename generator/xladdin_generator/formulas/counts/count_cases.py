@@ -12,7 +12,6 @@ from xladdin_generator.formulas.counts.count_solver import CountSolver
 from xladdin_generator.formulas.counts.rate_grid import FAINTEST
 from xladdin_generator.formulas.counts.sampled import SampledItems, sampled_in
 from xladdin_generator.formulas.plain.band_search import bands_within
-from xladdin_generator.formulas.plain.distributions import for_tail
 from xladdin_generator.formulas.protocol import Cells, End, Evidence, Range
 from xladdin_generator.formulas.workings import Block, Workings
 from xladdin_generator.xlsx.formula import Formula
@@ -99,9 +98,7 @@ class PlainCountCase:
         acts = sampled.beyond(1, self.limits[1], grid.rate) + sampled.beyond(-1, self.limits[-1], grid.rate)
         value = IF(self.limits[1] > -ENDLESS, MAX(SUMPRODUCT(gain * acts) - MAX(SUM(gain), 0), 0), 0)
         # A heavy tail runs on past the last node.
-        ends = OR(
-            isinstance(sampled, SampledItems), for_tail(self._solver.model.shape, lambda tail: tail.thin)
-        )
+        ends = OR(isinstance(sampled, SampledItems), self._solver.model.thin)
         return self._block.let("value", IF(AND(ends, ABS(SUM(grid.mass) - 1) < 1e-6), value, NA()))
 
     def _likelihood(self, count: Formula) -> Formula:

@@ -41,6 +41,10 @@ class CoefficientLoss:
             for name, source, scale in zip(LEFT_LOSSES, right, scales, strict=True)
         ]
         self._sides, self._edge = {1.0: _Coefficients(*right), -1.0: _Coefficients(*left)}, edge
+        self._ceilings = {
+            sign: let("ceiling", IF(self.growth(sign) > 0, ENDLESS, MAX(side.fixed, 0)))
+            for sign, side in self._sides.items()
+        }
 
     def at(self, theta: Formula) -> Formula:
         right, left = (
@@ -50,7 +54,7 @@ class CoefficientLoss:
         return right + left
 
     def ceiling(self, sign: float) -> Formula:
-        return IF(self.growth(sign) > 0, ENDLESS, MAX(self._sides[sign].fixed, 0))
+        return self._ceilings[sign]
 
     def growth(self, sign: float) -> Formula:
         return self._sides[sign].linear + self._sides[sign].quadratic

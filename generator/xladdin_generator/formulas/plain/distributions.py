@@ -7,7 +7,7 @@ import numpy as np
 
 from xladdin.functions.inputs import MODEL_INPUTS
 from xladdin.model.priors import TAILS
-from xladdin_generator.xlsx.formula import Formula, Term, term
+from xladdin_generator.xlsx.formula import Formula, Term
 from xladdin_generator.xlsx.functions import (
     ABS,
     ATAN,
@@ -19,6 +19,7 @@ from xladdin_generator.xlsx.functions import (
     IF,
     LN,
     NA,
+    NORMDIST,
     NORMSDIST,
     NORMSINV,
     PI,
@@ -32,21 +33,25 @@ from xladdin_generator.xlsx.functions import (
 
 # Beyond this a Student likelihood is normal to every digit that the sheet promises.
 NORMAL_DF = 1e9
+# A power is quicker than EXP and LN, but an error in LibreOffice if it underflows. Up to here it does not.
+_MOST_DF_FOR_POWER = 15
+_ROOT_TWO_PI = SQRT(2 * PI())
 
 
 def kernel(z: Formula, theta: Term, df: Formula) -> Formula:
     """The likelihood, scaled to 1 at its peak. A column of `z` against a row of `theta` gives a table."""
-    # LibreOffice is slow on tables, so the gap is not squared and divided: one factor is divided first.
-    normal = (z - theta) * (term(theta) / 2 - z / 2)
-    student = LN(1 + (z - theta) * (z / df - theta / df)) * ((df + 1) / -2)
-    chosen = EXP(IF(df.equals(0), normal, student))
+    gap, is_normal = z - theta, df.equals(0)
+    normal = NORMDIST(gap.used_if(is_normal.value), 0, 1, False) * _ROOT_TWO_PI
+    base, power = 1 + gap.used_if(not is_normal.value) ** 2 / df, (df + 1) / -2
+    student = IF(df <= _MOST_DF_FOR_POWER, base**power, EXP(LN(base) * power))
+    chosen = IF(is_normal, normal, student)
     # An error in df spoils the whole table.
-    return chosen.filling(normal.value.shape) if np.ndim(normal.value) else chosen
+    return chosen.filling(gap.value.shape) if np.ndim(gap.value) else chosen
 
 
 def peak_density(df: Formula) -> Formula:
     student = EXP(GAMMALN((df + 1) / 2) - GAMMALN(df / 2)) / SQRT(df * PI())
-    return IF(df.equals(0), 1 / SQRT(2 * PI()), student)
+    return IF(df.equals(0), 1 / _ROOT_TWO_PI, student)
 
 
 def tail_chance(gap: Formula, df: Formula) -> Formula:

@@ -6,6 +6,7 @@ to 16 stay, and the few between them stretch.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ _FAINTEST = 1e-250
 FINE, MEDIUM, ROUGH = 8, 6, 3
 # Nodes are evenly weighted in ln(θ + this): nearly linear in a dense panel, logarithmic far out.
 _LOG_OFFSET = 10
+_gauss_legendre = cache(leggauss)
 
 
 class Grid(NamedTuple):
@@ -59,7 +61,7 @@ def resolvable(model: Model) -> Formula:
     band = AND(model.edge <= 1e4, OR(model.p_null > 0, model.edge <= NEAR))
     # Heavy tails give weight to places that only the sparse panels cover.
     flattest = IF(AND(model.df > 0, model.df < 3), FLATTEST_IF_HEAVY, FLATTEST)
-    heavy = OR(for_tail(model.shape, lambda tail: tail.thin), model.edge <= WINDOW)
+    heavy = OR(model.thin, model.edge <= WINDOW)
     return AND(MAX(*decays) <= STEEPEST, MIN(*decays) >= flattest, band, heavy)
 
 
@@ -85,23 +87,23 @@ def grid_in(
     shifts = {
         sign: block.let(f"shift, {name}", MAX(places[sign] - CENTRE, 0)) for name, sign in SIGNS.items()
     }
-    sides = [
-        (sign, [*_edges(block, model, sign, shifts[sign]), *more_edges(sign)]) for sign in SIGNS.values()
-    ]
-    unsorted = block.stack(
-        "panel edges", *(edge if sign > 0 else -edge for sign, edges in sides for edge in edges)
+    right, left = (
+        block.stack("panel edges", *_edges(block, model, sign, shifts[sign]), *more_edges(sign))
+        for sign in SIGNS.values()
     )
-    panels = unsorted.value.size - 1
-    ranks = block.constants("rank", range(1, panels + 2))
-    edges = block.stack("offset edges, in order", _LOG_OFFSET + ABS(SMALL(unsorted, ranks)))
-    # In order, the left side's edges come first. 0 stands twice, so the middle panel is empty.
+    count = right.value.size
+    falling, rising = (block.constants("rank", range(1, count + 1)[::way]) for way in (-1, 1))
+    # From left to right. 0 stands twice, so the middle panel is empty.
+    edges = block.stack(
+        "offset edges, in order", _LOG_OFFSET + SMALL(left, falling), _LOG_OFFSET + SMALL(right, rising)
+    )
+    panels = 2 * count - 1
     sign = block.constants("sign", np.where(np.arange(panels) < panels // 2, -1, 1))
     start, end = block.slice(edges, 0, panels), block.slice(edges, 1, panels)
     length = block.stack("log length of the panel", sign * LN(end / start))
-    roots, weights = leggauss(order)
-    theta = block.stack(
-        "θ", *(sign * (start * (end / start) ** place - _LOG_OFFSET) for place in (roots + 1) / 2)
-    )
+    roots, weights = _gauss_legendre(order)
+    growth = end / start
+    theta = block.stack("θ", *(sign * (start * growth**place - _LOG_OFFSET) for place in (roots + 1) / 2))
     weight = block.stack("weight", *(length * share for share in weights / 2))
     width, inside = weight * (ABS(theta) + _LOG_OFFSET), ABS(theta) < model.edge
     in_band = inside * (model.p_null / (2 * model.edge))

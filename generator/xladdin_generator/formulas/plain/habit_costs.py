@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from xladdin.advice.arithmetic import BEYOND_REACH
 from xladdin.model.problem import SIGNS
-from xladdin_generator.formulas.plain.distributions import critical_gap, for_tail, tail_chance
+from xladdin_generator.formulas.plain.distributions import critical_gap, tail_chance
 from xladdin_generator.formulas.plain.grid import resolves
 from xladdin_generator.formulas.plain.next_sample import cost_of_errors
 from xladdin_generator.formulas.plain.solver import Solver
@@ -65,10 +65,10 @@ class HabitCosts:
         """The expected gain of acting beyond a break-even on the side of `sign`."""
         model = self._model
         right, left = (OR(model.is_infinite(side, 1), model.is_infinite(side, -1)) for side in SIGNS.values())
-        heavy = NOT(for_tail(model.shape, lambda tail: tail.thin))
         # The nodes would cut an infinite expected loss short.
         infinite = OR(
-            IF(sign > 0, right, left), AND(heavy, model.df.equals(1), model.loss.grows_as_a_square())
+            IF(sign > 0, right, left),
+            AND(NOT(model.thin), model.df.equals(1), model.loss.grows_as_a_square()),
         )
         gain = SUMPRODUCT(self._net * tail_chance(end - sign * self._solver.grid.theta, model.df))
         known = first_of(

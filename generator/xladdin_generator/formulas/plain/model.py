@@ -30,6 +30,8 @@ class Model(NamedTuple):
     p_null: Formula
     edge: Formula
     shape: Formula
+    thin: Formula
+    """Whether the prior's tails are thinner than any Student likelihood."""
     cap: Formula
     right: Faults
     left: Faults
@@ -42,9 +44,9 @@ class Model(NamedTuple):
         return MIN(self.cap, self.loss.at(theta))
 
     def losses_at(self, block: Block, theta: Formula) -> Formula:
-        """At a column of θ. LibreOffice is slow on an IF for each element, so these formulas multiply."""
+        """At a column of θ. The cap gets no column, since LibreOffice spends its time on filling cells."""
         loss = block.stack("uncapped loss", self.loss.at(theta))
-        return block.stack("loss", (loss < self.cap) * loss + (loss >= self.cap) * self.cap)
+        return IF(self.cap < ENDLESS, IF(loss < self.cap, loss, self.cap), loss)
 
     def tail_density(self, theta: Formula) -> Formula:
         """The prior density given that something is wrong, which also runs on inside the band."""
@@ -67,7 +69,7 @@ class Model(NamedTuple):
 
     def is_infinite(self, sign: float, way: float) -> Formula:
         """Whether a side's prior expected loss is infinite: upward if `way` is 1, downward if it is −1."""
-        heavy = NOT(for_tail(self.shape, lambda tail: tail.thin))
+        heavy = NOT(self.thin)
         growth = way * self.side(sign).share * (1 - self.p_null) * self.loss.growth(sign)
         return AND(heavy, growth > 0, self.cap >= ENDLESS) if way > 0 else AND(heavy, growth > 0)
 
@@ -88,13 +90,15 @@ def model_in(block: Block, cells: Cells) -> Model:
     share = let("share, right", stated("share_right"))
     decay = let("decay, right", cells["decay"] * se)
     edge = let("edge of the band", MAX(stated("null_width") / 2 / se, HAIRLINE))
+    shape = let("tail shape", shape_of(cells["prior"]))
     return Model(
         se,
         let("df, 0 if normal", IF(OR(is_blank(df), df > NORMAL_DF), 0, df)),
         cells["action_cost"],
         cells["p_null"],
         edge,
-        let("tail shape", shape_of(cells["prior"])),
+        shape,
+        let("thin tails", for_tail(shape, lambda tail: tail.thin)),
         let("cap", IF(ISNUMBER(cells["loss_cap"]), cells["loss_cap"], ENDLESS)),
         Faults(share, decay),
         Faults(

@@ -4,12 +4,13 @@ Distances are in standard errors. The *balance* is the log ratio of what acting 
 """
 
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
 from xladdin.model.problem import SIGNS
-from xladdin_generator.formulas.plain.distributions import for_tail, kernel, tail_chance
+from xladdin_generator.formulas.plain.distributions import kernel, tail_chance
 from xladdin_generator.formulas.plain.grid import FINE, REACH, WINDOW, grid_in, resolvable, resolves
 from xladdin_generator.formulas.plain.model import Model
 from xladdin_generator.formulas.plain.stakes import FAINT, NodeStakes, log_ratio
@@ -47,6 +48,11 @@ _TOO_CLOSE = 2e-4
 _JUST_OVER = 1 + 1e-9
 
 
+class _Point(NamedTuple):
+    place: Formula
+    balance: Formula
+
+
 class Solver:
     def __init__(self, block: Block, model: Model, order: int = FINE) -> None:
         self.block, self.model = block, model
@@ -60,6 +66,10 @@ class Solver:
         self.scanned, self._wasted_at_stops = self._scan()
         self._no_loss_pays = block.let(
             "no loss exceeds the cost", MAX(*map(model.ceiling, SIGNS.values())) <= model.cost
+        )
+        self._resolvable = block.let("resolvable", resolvable(model))
+        self._pays_before_data = block.let(
+            "pays before any data", SUM(self.stakes.saved) > SUM(self.stakes.wasted)
         )
         self.quiet = self._quiet_point()
 
@@ -81,9 +91,11 @@ class Solver:
         hump, height = self._hump(sign, start, paying)
         high = let("bracket, high", IF(height > 0, hump, MIN(paying, MAX(outward))))
         low = let("bracket, low", MAX(IF(outward < high, outward, start), start))
-        root, settled = self._root(sign, low, high)
+        root, settled = self._root(
+            sign, self._known(sign, low, self._dip.balance), self._known(sign, high, height)
+        )
         found = first_of(
-            (NOT(resolvable(model)), NA()),
+            (NOT(self._resolvable), NA()),
             (self.quiet.equals(ENDLESS), -ENDLESS),
             (OR(NOT(model.is_costly(sign)), self._no_loss_pays), ENDLESS),
             (AND(height <= 0, height > -_TOO_CLOSE), NA()),
@@ -119,7 +131,7 @@ class Solver:
             "wasted", left_wasted, wasted, right_wasted
         )
 
-    def _balance(self, z: Formula, wanted: Formula | None = None) -> Formula:
+    def _balance(self, z: Formula, wanted: Formula) -> Formula:
         balance = log_ratio(*self.stakes.sums(z, wanted))
         return (self.block.stack if np.ndim(z.value) else self.block.let)("balance", balance)
 
@@ -130,11 +142,11 @@ class Solver:
         quiet = (scanned <= 0) * (self._wasted_at_stops > FAINT)
         distances = self.block.stack("quiet distance", IF(quiet, ABS(scan), ENDLESS))
         nearest = self.block.let("nearest quiet stop", MIN(distances))
-        before, middle, after, place = self._neighbours()
+        before, middle, after, place = self._neighbours
         dips = (middle <= before) * (middle <= after) * (middle > 0) * (ABS(place) < nearest)
         depths = self.block.stack("dips", IF(dips, middle, ENDLESS))
         has_dip = MIN(depths) < ENDLESS
-        dip, depth = self._extreme("dip", MATCH(MIN(depths), depths, 0) + 1, -1, has_dip)
+        dip, depth = self._dip = self._extreme("dip", MATCH(MIN(depths), depths, 0) + 1, -1, has_dip)
         lowest_of_all = AND(MIN(depths) <= MIN(scanned), resolves(model, self.grid, dip))
         # Quiet stops equally far on both sides leave open which stretch is the nearer.
         tied = SUMPRODUCT(1 * distances.equals(nearest)) > 1
@@ -163,18 +175,17 @@ class Solver:
         Far out, a Student posterior falls back to the prior, if that has thinner tails.
         """
         model = self.model
-        thin = for_tail(model.shape, lambda tail: tail.thin)
         sides_are_sure = (
             OR(
                 model.ceiling(sign) > model.cost,
                 model.side(sign).share.equals(0),
-                AND(thin, self._scales_out(sign) > 2 * model.df + 6),
+                AND(model.thin, self._scales_out(sign) > 2 * model.df + 6),
             )
             for sign in SIGNS.values()
         )
-        pays_before_data = SUM(self.stakes.saved) > SUM(self.stakes.wasted)
-        return OR(model.df.equals(0), AND(pays_before_data, *sides_are_sure))
+        return OR(model.df.equals(0), AND(self._pays_before_data, *sides_are_sure))
 
+    @cached_property
     def _neighbours(self) -> list[Formula]:
         """For each inner stop: the balance before it, at it and after it, and its place."""
         inner = self.scan.value.size - 2
@@ -184,7 +195,7 @@ class Solver:
     def _hump(self, sign: float, start: Formula, paying: Formula) -> tuple[Formula, Formula]:
         """Where and how high the highest hump before `paying` is: a narrow window can hide between stops."""
         block = self.block
-        before, middle, after, place = self._neighbours()
+        before, middle, after, place = self._neighbours
         place = sign * place
         humps = (middle >= before) * (middle >= after) * (place >= start) * (place < paying)
         heights = block.stack("humps", IF(humps, middle, -ENDLESS))
@@ -192,8 +203,8 @@ class Solver:
         top, height = self._extreme("hump", MATCH(MAX(heights), heights, 0) + 1, 1, wanted)
         return sign * top, block.let("hump's balance", IF(AND(wanted, sign * top > start), height, -ENDLESS))
 
-    def _extreme(self, label: str, stop: Formula, sense: int, wanted: Formula) -> tuple[Formula, Formula]:
-        """The place and balance of the top (`sense` 1) or bottom between the neighbours of a stop."""
+    def _extreme(self, label: str, stop: Formula, sense: int, wanted: Formula) -> _Point:
+        """The top (`sense` 1) or bottom between the neighbours of a stop."""
         block, let = self.block, self.block.let
         wanted = let(f"{label} wanted", wanted)
         stop = let("stop", MAX(2, MIN(self.scan.value.size - 1, stop)))
@@ -207,29 +218,36 @@ class Solver:
         before, at, after = (INDEX(balance, best + offset) for offset in range(3))
         vertex = IFERROR(MAX(-1, MIN(1, (after - before) / (4 * at - 2 * before - 2 * after))), 0)
         place = let(label, first + (best - 1 + vertex) * step)
-        return place, self._balance(place, wanted)
+        return _Point(place, self._balance(place, wanted))
 
-    def _root(self, sign: float, low: Formula, high: Formula) -> tuple[Formula, Formula]:
+    def _known(self, sign: float, distance: Formula, between_stops: Formula) -> _Point:
+        """An end of the bracket, which is a stop or else the point whose balance is `between_stops`."""
+        at_stop = INDEX(self.scanned, MATCH(sign * distance, self.scan, 0))
+        return _Point(distance, self.block.let("its balance", IFERROR(at_stop, between_stops)))
+
+    def _root(self, sign: float, low: _Point, high: _Point) -> tuple[Formula, Formula]:
         """Muller's method: the rising zero of the parabola through the last three points. Has it settled?"""
         let = self.block.let
-        places = [low, high, let("middle", (low + high) / 2)]
-        first = self._balance(sign * self.block.stack("first points", *places))
-        heights = [self.block.slice(first, index, 1) for index in range(3)]
-        for number in range(_PARABOLAS):
-            if number:
-                # A settled point needs no more sums.
-                moving = ABS(places[-1] - places[-2]) > _SETTLED**2
-                balance = log_ratio(*self.stakes.sums(sign * places[-1], moving))
-                heights.append(let("height", IF(moving, balance, 0)))
+        places = [low.place, high.place, let("middle", (low.place + high.place) / 2)]
+        heights = [low.balance, high.balance]
+        for _ in range(_PARABOLAS):
+            # A settled point needs no more sums.
+            moving = let("moving", ABS(places[-1] - places[-2]) > _SETTLED**2)
+            heights.append(
+                let("height", IF(moving, log_ratio(*self.stakes.sums(sign * places[-1], moving)), 0))
+            )
             (x0, x1, x2), (y0, y1, y2) = places[-3:], heights[-3:]
             chord = (y2 - y1) / (x2 - x1)
             bend = let("bend", IFERROR((chord - (y1 - y0) / (x1 - x0)) / (x2 - x0), 0))
             slope = let("slope", IFERROR(chord + bend * (x2 - x1), 0))
             step = 2 * y2 / (slope + SQRT(MAX(slope**2 - 4 * y2 * bend, 0)))
-            places.append(let("nearer", MAX(low, MIN(high, x2 - IFERROR(step, 0)))))
+            places.append(let("nearer", MAX(low.place, MIN(high.place, x2 - IFERROR(step, 0)))))
         root = places[-1]
         return root, AND(
-            ABS(root - places[-2]) < _SETTLED, ABS(heights[-1]) < 20 * _SETTLED, root > low, root < high
+            ABS(root - places[-2]) < _SETTLED,
+            ABS(heights[-1]) < 20 * _SETTLED,
+            root > low.place,
+            root < high.place,
         )
 
     def _never_pays(self, sign: float) -> Formula:
@@ -244,11 +262,11 @@ class Solver:
         scales_needed = IF(falling, model.df + 1, 2 * model.df + 6)
         is_back_to_prior = IF(has_tail, self._scales_out(sign) > scales_needed, falling)
         settles = IF(
-            for_tail(model.shape, lambda tail: tail.thin),
+            model.thin,
             OR(bounded, is_back_to_prior),
             AND(bounded, has_tail, model.df > 2),
         )
-        student = AND(SUM(self.stakes.saved) <= SUM(self.stakes.wasted), settles)
+        student = AND(NOT(self._pays_before_data), settles)
         return self.block.let("never pays", IF(model.df.equals(0), bounded, student))
 
     def _scales_out(self, sign: float) -> Formula:

@@ -70,7 +70,7 @@ def on_nodes(
     fine = stack("fine", inside * nodes.weight / SUMPRODUCT(inside, nodes.weight))
     fresh, p_null, rare_beyond = _new_faults(block, model, theta, outside * nodes.weight / model.se)
     model = model._replace(p_null=p_null)
-    loss = model.losses_at(block, theta)
+    loss = stack("loss", model.losses_at(block, theta))
     staying = let("fault stays", MIN(model.p_null * persistence, 1 - 1e-12))
     ending = 1 - staying
     bearable = let("loss worth waiting at", staying * SUMPRODUCT(fine, loss) + ending * model.cost)
