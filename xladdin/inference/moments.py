@@ -14,7 +14,7 @@ FEW_GROUPS = 6
 """Up to so many groups are quicker picked out one by one."""
 # A scatter this small beside the mean is rounding, as in 0.1 + 0.2 against 0.3.
 _ROUNDING = 1e-15
-_SLIVER = 0.001
+_LEAST_SCATTER = 0.001
 
 
 class Moments(NamedTuple):
@@ -52,8 +52,10 @@ class Moments(NamedTuple):
         return Moments(self.n[groups], self.mean[groups], self.squares[groups])
 
     def with_some_scatter(self, whole: "Moments") -> "Moments":
-        """Values that are all equal get a sliver of the `whole` sample's scatter, to be judged by."""
-        return self._replace(squares=np.where(self.squares > 0, self.squares, _SLIVER**2 * whole.squares))
+        """Values that are all equal get a small share of the `whole` sample's scatter, to be judged by."""
+        return self._replace(
+            squares=np.where(self.squares > 0, self.squares, _LEAST_SCATTER**2 * whole.squares)
+        )
 
     def put(self, groups: Any, moments: "Moments") -> None:
         self.n[groups], self.mean[groups], self.squares[groups] = moments

@@ -18,7 +18,7 @@ from xladdin.numerics.lanes import (
     smaller,
     where,
 )
-from xladdin.numerics.roots import Bracket, first_rise, first_root, root_or_infinity
+from xladdin.numerics.roots import first_rise, first_root, root_or_infinity
 
 # Steps, as shares of the distance from the nearest place where the balance can turn quickly.
 _STRIDE, _LONG_STRIDE = 0.7, 1.8
@@ -102,8 +102,24 @@ def _breakeven(problem: Problem, direction: float) -> Lanes:
     return breakeven_of(problem, Balance.for_search(problem), direction)
 
 
-def breakeven_of(problem: Problem, balance: Balance, direction: float, at_zero: Lanes = None) -> Lanes:
-    """`at_zero` is the balance at z = 0, if that is known."""
+class QuietStretch(NamedTuple):
+    """The nearest one to 0, where acting pays at 0. Its places are counted outward on its `side`."""
+
+    side: Lanes
+    start: Lanes
+    """Infinite if acting always pays."""
+    inside: Lanes
+    balance_inside: Lanes
+
+
+def breakeven_of(
+    problem: Problem,
+    balance: Balance,
+    direction: float,
+    at_zero: Lanes = None,
+    nearest: QuietStretch | None = None,
+) -> Lanes:
+    """`at_zero` is the balance at z = 0. It and `nearest` are worked out unless they are known."""
     at_zero = balance.at(like(problem.cost, 0.0)) if at_zero is None else at_zero
     harmful = problem.side(direction).loss.positive()
     possible = larger(problem.right.loss.limit, problem.left.loss.limit) > problem.cost
@@ -111,8 +127,15 @@ def breakeven_of(problem: Problem, balance: Balance, direction: float, at_zero: 
     result = like(at_zero, np.inf)
     start = like(at_zero, 0.0)
     result = patch(result, quiet & harmful & possible, _leave, problem, balance, direction, start, at_zero)
-    result = patch(result, ~quiet & possible, _from_acting, problem, balance, direction, at_zero)
+    result = patch(result, ~quiet & possible, _from_acting, problem, balance, direction, at_zero, nearest)
     return where(harmful | (result == -INFINITY), result, INFINITY)
+
+
+def nearest_quiet(problem: Problem, balance: Balance, at_zero: Lanes) -> QuietStretch:
+    walks = [(outward(problem, balance, side, -1.0), at_zero) for side in (1.0, -1.0)]
+    right, left = both(_enter, at_zero, *walks)
+    on_right = right.start < left.start * (1 - TIE)
+    return QuietStretch(*(where(on_right, *own) for own in zip(right, left, strict=True)))
 
 
 def _leave(problem: Problem, balance: Balance, direction: float, start: Lanes, height: Lanes) -> Lanes:
@@ -120,15 +143,16 @@ def _leave(problem: Problem, balance: Balance, direction: float, start: Lanes, h
     return first_root(outward(problem, balance, direction, 1.0), start, height)
 
 
-def _enter(route: Outward, at_zero: Lanes) -> tuple[Lanes, Bracket]:
-    """How far from 0 acting stops paying, and a bracket whose high end is quiet."""
+def _enter(route: Outward, at_zero: Lanes) -> QuietStretch:
     bracket = first_rise(route, like(at_zero, 0.0), -at_zero)
-    return root_or_infinity(route, bracket), bracket
+    side = like(at_zero, route.direction)
+    return QuietStretch(side, root_or_infinity(route, bracket), bracket.high, -bracket.high_height)
 
 
-def _from_acting(problem: Problem, balance: Balance, direction: float, at_zero: Lanes) -> Lanes:
+def _from_acting(
+    problem: Problem, balance: Balance, direction: float, at_zero: Lanes, nearest: QuietStretch | None
+) -> Lanes:
     """The break-even when acting pays at z = 0, so that any quiet interval lies to one side."""
-    walks = [(outward(problem, balance, way, -1.0), at_zero) for way in (-direction, direction)]
-    (behind, _), (ahead, inside) = both(_enter, at_zero, *walks)
-    onward = ahead < behind * (1 - direction * TIE)
-    return patch(-behind, onward, _leave, problem, balance, direction, inside.high, -inside.high_height)
+    side, start, inside, height = nearest or nearest_quiet(problem, balance, at_zero)
+    onward = (side == direction) & (start < INFINITY)
+    return patch(-start, onward, _leave, problem, balance, direction, inside, height)

@@ -18,8 +18,8 @@ LARGEST_SAMPLE = 1e12
 _FIRST_SIZES = 12
 # Ratios of sizes. Every hump shows at the coarse one. Past the fine one, rival tops are only rounding.
 _COARSE, _FINE = 1.4, 1.01
-# Up to this size the best count is exact. Beyond it the teeth are too fine to matter.
-_ALL_TEETH = 10_000
+# Up to this size the best count is exact. Beyond it the steps in a count's net value are too fine to matter.
+_EXACT_UP_TO = 10_000
 # Among so few sizes, a parabola saves nothing.
 _QUICKLY_HALVED = 16
 # Net values that differ by this share of the value cannot be told apart.
@@ -88,13 +88,13 @@ class Outlook(NamedTuple):
             order = np.lexsort((-nets, lanes))
             best = order[np.diff(lanes[order], prepend=-1) > 0]
             # The value grows with the size, which bounds the net value in each gap.
-            hopeful = values[1:] - price[1:] * (sizes[:-1] + 1) > np.maximum(nets[best], 0)[lanes[1:]]
+            has_room = values[1:] - price[1:] * (sizes[:-1] + 1) > np.maximum(nets[best], 0)[lanes[1:]]
             open_gap = (np.diff(lanes) == 0) & (np.diff(sizes) > 1)
-            # A count's net value has a tooth at each change of its break-even, so no hope is given up.
-            teeth = self.counted & (sizes[1:] <= _ALL_TEETH)
+            # A count's net value jumps at each change of its break-even, so every gap with room is tried.
+            jagged = self.counted & (sizes[1:] <= _EXACT_UP_TO)
             tops = _tops(lanes, nets)
-            unsettled = teeth | _unsettled(sizes, values, nets, tops, best)
-            gaps = np.flatnonzero(hopeful & open_gap & unsettled)
+            unsettled = jagged | _unsettled(sizes, values, nets, tops, best)
+            gaps = np.flatnonzero(has_room & open_gap & unsettled)
             if not gaps.size:
                 return np.where(nets[best] > 0, sizes[best], 0).reshape(np.shape(unit_cost))[()]
             middles = np.maximum(np.floor(np.sqrt(sizes[gaps] * sizes[gaps + 1])), sizes[gaps] + 1)

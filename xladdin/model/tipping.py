@@ -6,7 +6,7 @@ import numpy as np
 
 from xladdin.model.balance import Balance, Stakes
 from xladdin.model.band import LINEAR, eagerness, fraction_of, null_is_harmless, value_at
-from xladdin.model.breakeven import breakeven_of
+from xladdin.model.breakeven import QuietStretch, breakeven_of, nearest_quiet
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS, Problem, problem_from
 from xladdin.numerics.lanes import (
@@ -64,9 +64,11 @@ class _Line(NamedTuple):
         # What lies far past z leaves the margin clear, unless it is a quiet interval with a harmless side.
         near = (at_zero <= 0) | (problem.right.loss.positive() & problem.left.loss.positive())
         balance = balance._replace(farthest=where(near, 4 * (abs(z) + _CLEAR), INFINITY))
+        nearest = QuietStretch(*patch((z, z, z, z), at_zero > 0, nearest_quiet, problem, balance, at_zero))
         for sign in SIGNS.values():
             counts = (sign * z >= 0) | (at_zero > 0)
-            beyond = larger(beyond, patch(beyond, counts, _beyond, problem, balance, at_zero, sign, z))
+            end = patch(INFINITY, counts, breakeven_of, problem, balance, sign, at_zero, nearest)
+            beyond = larger(beyond, sign * z - end)
         return self.sense * smaller(beyond, _CLEAR)
 
     def _at(self, fraction: Lanes) -> tuple[Problem, Lanes]:
@@ -95,10 +97,6 @@ class _AlongLine(NamedTuple):
 
     def next_stop(self, x: Lanes) -> Lanes:
         return where(self.place(x) == (self.direction > 0), INFINITY, x + _STEP)
-
-
-def _beyond(problem: Problem, balance: Balance, at_zero: Lanes, sign: float, z: Lanes) -> Lanes:
-    return sign * z - breakeven_of(problem, balance, sign, at_zero)
 
 
 def tipping_value(given: dict[str, Any], name: str, low: Lanes, high: Lanes) -> Lanes:

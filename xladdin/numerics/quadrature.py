@@ -56,6 +56,7 @@ _SHORTER = [(Rule.of_order(8), 0.25), (Rule.of_order(12), 0.8), (Rule.of_order(2
 ROUGHNESS = 1e-5
 _ROUNDING = 1e-13
 _MOST_HALVINGS = 40
+_CUTS = np.array([0, 7, 18, np.inf])
 # Of a stretch's length to its scale. From here on exp − 1 keeps its digits, and takes half as long as expm1.
 _LEAST_RATIO = 0.05
 # A curve that is rough in more places than this is at its rounding noise, which no halving removes.
@@ -77,6 +78,14 @@ class _Panels(NamedTuple):
         ratio = np.maximum(curves.length / np.abs(curves.scale), _LEAST_RATIO)
         span = np.log1p(ratio)
         return cls(curves, np.copysign(curves.length / ratio, curves.scale), 0 * span, span)
+
+    def cut(self) -> "_Panels":
+        """The same, with the very long ones in parts, which saves rounds of halving."""
+        if not np.count_nonzero(self.span > _CUTS[1]):
+            return self
+        whole, part = np.nonzero(self.span[:, None] > _CUTS[:-1])
+        curves, scale, _, span = take(self, whole)
+        return _Panels(curves, scale, _CUTS[part], np.minimum(span, _CUTS[part + 1]) - _CUTS[part])
 
     def halved(self, chosen: Any) -> "_Panels":
         curves, scale, begin, span = take(self, np.flatnonzero(chosen).repeat(2))
@@ -106,7 +115,7 @@ def first_nodes(curves: Curves) -> tuple[Array, Array]:
 
 def integrate(curves: Curves, count: int) -> tuple[Array, Array]:
     """The log area of each of `count` curves, and the mean of its value."""
-    panels = _Panels.of(curves)
+    panels = _Panels.of(curves).cut()
     done: list[tuple[Any, Array, Array]] = []
     for halvings in range(_MOST_HALVINGS + 1):
         owners, (log_unit, sums) = panels.curves.owners, _evaluate(panels)

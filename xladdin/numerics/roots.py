@@ -8,12 +8,13 @@ import numpy as np
 from xladdin.numerics.lanes import INFINITY, Lanes, anywhere, iterate, larger, patch, smaller, take, where
 
 _MOST_STEPS = 200
-# Close to zero, even a faint shoulder can hold a crossing, so steps shrink to a share of their length.
+# Close to zero, even a faint bulge can hold a crossing, so steps shrink to a share of their length.
 _CLOSE, _LEAST_PACE = 0.4, 0.25
 # The most stops that are tried in one call: of one lane, and of all lanes together.
 _STOPS_OF_LANE, _STOPS_OF_CALL = 32, 400
 _ROUGH = 20.0
-_GOLDEN = 0.381966
+# A probe of a hump goes between these shares of the way from the best point to a neighbour.
+_LEAST_SHARE, _GOLDEN = 0.1, 0.381966
 # A peak that only touches zero is given up when it is known to this relative width.
 _PEAK_WIDTH = 1e-7
 
@@ -54,7 +55,9 @@ def first_rise(route: Route, start: Lanes, height: Lanes, *behind: Lanes) -> Bra
 def _walk(route: Route, state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, ...]]:
     count = min(_STOPS_OF_LANE, _STOPS_OF_CALL // state[2].size)
     points = (
-        _skim(route, count, *state) if count > 1 and route.looks_ahead(state[2]) else _step(route, *state)
+        _step_ahead(route, count, *state)
+        if count > 1 and route.looks_ahead(state[2])
+        else _step(route, *state)
     )
     behind, behind_height, here, here_height, ahead, ahead_height = points
     falling = _falls(here_height, ahead_height) & (ahead < INFINITY)
@@ -73,7 +76,7 @@ def _step(route: Route, *points: Lanes) -> tuple[Lanes, ...]:
     return *points, ahead, patch(height - INFINITY, ahead < INFINITY, type(route).height, route, ahead)
 
 
-def _skim(route: Route, count: int, *points: Lanes) -> tuple[Lanes, ...]:
+def _step_ahead(route: Route, count: int, *points: Lanes) -> tuple[Lanes, ...]:
     """Like `_step`, but it tries `count` stops in one call, and goes to the first that needs a decision."""
     behind, behind_height, here, here_height = points
     pace, stops = where(here_height > -_CLOSE, _LEAST_PACE, 1.0), [behind, here]
@@ -114,10 +117,14 @@ def _search_hump(route: Route, *points: Lanes) -> tuple[Lanes, ...]:
 
 
 def _climb(route: Route, state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, ...]]:
-    """One golden-section step. A walk's first hump has no stop behind it, so it first tests the slope."""
+    """Probe the wider side. A walk's first hump has no stop behind it, so it first tests the slope."""
     low, low_height, middle, middle_height, high, high_height = state
-    onward = high - middle > middle - low
-    share = where(middle == low, 1e-4, _GOLDEN)
+    back, on = middle - low, high - middle
+    onward = on > back
+    # The probe aims just past the parabola's top, so that the hump is closed in on from both sides.
+    to_top = parabola_top(back, on, middle_height - low_height, middle_height - high_height)
+    share = smaller(larger(2 * abs(to_top) / larger(back, on), _LEAST_SHARE), _GOLDEN)
+    share = where(middle == low, 1e-4, share)
     probe = middle + share * (where(onward, high, low) - middle)
     height = route.height(probe)
     better = height > middle_height
@@ -129,8 +136,23 @@ def _climb(route: Route, state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, 
     # A concave hump stays below its chords' extensions. The factor allows for one that is not concave.
     aspect = (high - middle) / (middle - low)
     headroom = 4 * ((middle_height - low_height) * aspect + (middle_height - high_height) / aspect)
-    hopeful = (middle_height + headroom > 0) & (high - low > _PEAK_WIDTH * (1 + high))
-    return (middle_height > 0) | ~hopeful, (low, low_height, middle, middle_height, high, high_height)
+    may_rise = (middle_height + headroom > 0) & (high - low > _PEAK_WIDTH * (1 + high))
+    return (middle_height > 0) | ~may_rise, (low, low_height, middle, middle_height, high, high_height)
+
+
+class _Narrowing(NamedTuple):
+    """The next place to try, the bracket, and the two latest tries with the moves that they led to."""
+
+    x: Lanes
+    low: Lanes
+    high: Lanes
+    last: Lanes
+    last_y: Lanes
+    older: Lanes
+    older_y: Lanes
+    last_move: Lanes
+    older_move: Lanes = INFINITY
+    steps: Lanes = 0
 
 
 def root(
@@ -138,10 +160,12 @@ def root(
 ) -> Lanes:
     """The zero of `height(context, x)` in a finite bracket, to about 1e-10 times `scale`.
 
-    With no `scale`, x is a fraction of a range, toward either end of which the scale can shrink.
+    With no `scale`, x is a fraction of a range, toward either end of which the scale can shrink. A jump
+    through zero is then placed to seven digits.
     """
+    middle = _middle_fraction if scale is None else _middle
 
-    def step(fixed: tuple[Any, Lanes], state: tuple[Lanes, ...]) -> tuple[Lanes, tuple[Lanes, ...]]:
+    def step(fixed: tuple[Any, Lanes], state: _Narrowing) -> tuple[Lanes, _Narrowing]:
         x, low, high, last, last_y, older, older_y, last_move, older_move, steps = state
         context, scale = fixed
         y = height(context, x)
@@ -153,23 +177,32 @@ def root(
         guess = x - y * (run - bend * last_y)
         move = abs(guess - x)
         trusted = (guess >= low) & (guess <= high) & (move < 0.5 * older_move)
-        guess = patch(guess, ~trusted, _middle, low, high)
+        guess = patch(guess, ~trusted, middle, low, high)
         move = abs(guess - x)
         unit = 1e-4 * smaller(x, 1 - x) + 1e-12 if scale is None else scale
         converged = trusted & (move < 1e-5 * unit) & (last_move < 1e-2 * unit)
         converged &= move * last_move * older_move < 1e-9 * unit**3
-        done = (
-            converged
-            | (high - low < (1e-6 * unit if scale is None else 1e-12) + 1e-14 * abs(high))
-            | (steps > _MOST_STEPS)
-        )
-        return done, (guess, low, high, x, y, last, last_y, move, last_move, steps + 1)
+        enclosed = high - low < (_resolution(x) if scale is None else 1e-12 + 1e-14 * abs(high))
+        done = converged | enclosed | (steps > _MOST_STEPS)
+        return done, _Narrowing(guess, low, high, x, y, last, last_y, move, last_move, steps + 1)
 
     low, low_height, high, high_height = bracket
     share = low_height / (low_height - high_height)
-    start = patch(low + share * (high - low), ~((share > 1e-4) & (share < 0.9999)), _middle, low, high)
-    state = (start, low, high, high, high_height, low, low_height, high - low, INFINITY, 0)
-    return iterate(step, (context, scale), state)[0]
+    start = patch(low + share * (high - low), ~((share > 1e-4) & (share < 0.9999)), middle, low, high)
+    state = _Narrowing(start, low, high, high, high_height, low, low_height, high - low)
+    return iterate(step, (context, scale), state).x
+
+
+def _resolution(fraction: Lanes) -> Lanes:
+    """Seven digits of its distance from the nearer end, as far as rounding allows."""
+    return 1e-7 * smaller(fraction, 1 - fraction) + 3e-16 * fraction + 1e-18
+
+
+def _middle_fraction(low: Lanes, high: Lanes) -> Lanes:
+    """Halfway, on a scale that turns logarithmic for a narrow bracket close to 0 or 1."""
+    near, far = smaller(low, 1 - high), smaller(high, 1 - low)
+    from_end = np.sqrt((near + _resolution(low) / 2) * far)
+    return where((far < 0.01) & (far > 4 * near), where(high < 0.5, from_end, 1 - from_end), (low + high) / 2)
 
 
 def _middle(low: Lanes, high: Lanes) -> Lanes:
@@ -192,4 +225,4 @@ def first_root(route: Route, start: Lanes, height: Lanes) -> Lanes:
 def parabola_top(back: Lanes, on: Lanes, fall_back: Lanes, fall_on: Lanes) -> Lanes:
     """How far on a curve peaks, if it falls so much at those distances back and on; 0 if that is unknown."""
     move = (fall_back * on**2 - fall_on * back**2) / (fall_back * on + fall_on * back) / 2
-    return np.nan_to_num(move)
+    return where(np.isfinite(move), move, 0.0)

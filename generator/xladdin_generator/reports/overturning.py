@@ -46,7 +46,7 @@ def overturned(
                     settled.add(row)
                     yield row, look.doubt
         for at, (winner, rival) in replaced.items():
-            source = "Then" if look.rows[at] == winner else "By its own note,"
+            source = "Then" if look.rows[at] == winner else "Read as its note says,"
             rows.notes[winner].append(f"{source} {rows.labels[rival][-1]} is expected to gain the most.")
             yield winner, look.doubt
 
