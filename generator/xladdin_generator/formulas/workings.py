@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 
 import numpy as np
-from openpyxl.utils import range_boundaries
+from openpyxl.utils import column_index_from_string
 
 from xladdin_generator.xlsx.book import Area, Book, Sheet
 from xladdin_generator.xlsx.formula import Formula, Term
@@ -57,16 +57,16 @@ class Block:
 
     def let(self, label: str, content: Term) -> Formula:
         self._row += 1
-        self.sheet.put(self._row - 1, self._column, label)
+        self.sheet.label(self._row - 1, self._column, label)
         return self.sheet.put(self._row - 1, self._column + 1, content)
 
     def stack(self, label: str, *contents: Any) -> Formula:
         """Numbers, formulas and columns, one under another, as one range."""
         column, row, parts = self._heading(label, 1), _FIRST_ROW, []
         for content in contents:
-            parts.append(self.sheet.put(row, column, content))
-            row += np.size(parts[-1].value)
-        values = np.concatenate([np.ravel(part.value) for part in parts], dtype=float)[:, None]
+            parts.append(np.asarray(self.sheet.put(row, column, content).value).ravel())
+            row += parts[-1].size
+        values = np.concatenate(parts, dtype=float)[:, None]
         return self._range(column, column, values)
 
     def table(self, label: str, content: Formula) -> list[Formula]:
@@ -74,10 +74,8 @@ class Block:
         height, width = content.value.shape
         first = self._heading(label, width)
         self.sheet.put(_FIRST_ROW, first, content)
-        return [
-            self.slice(self._range(first + i, first + i, content.value[:, [i]]), 0, height)
-            for i in range(width)
-        ]
+        columns = content.value.T[:, :, None] if height > 1 else content.value[0]
+        return [self._range(column, column, values) for column, values in enumerate(columns, first)]
 
     def side_by_side(self, **columns: Formula) -> tuple[Formula, list[Formula]]:
         """Columns of one length as one range, and each alone."""
@@ -87,7 +85,7 @@ class Block:
 
     def slice(self, column: Formula, first: int, count: int) -> Formula:
         """Part of a column that this block made."""
-        number = range_boundaries(column.text.removeprefix(self.sheet.prefix))[0] or 0
+        number = column_index_from_string(column.text.removeprefix(self.sheet.prefix).split("$")[1])
         top = _FIRST_ROW + first
         values = column.value[first : first + count]
         area = Area(top, number, top + count - 1, number)
@@ -95,8 +93,9 @@ class Block:
 
     def _heading(self, label: str, width: int) -> int:
         first = self._workings.columns(width, self.sheet)
-        self.sheet.put(_FIRST_ROW - 1, first, label, "header")
+        self.sheet.label(_FIRST_ROW - 1, first, label, "header")
         return first
 
     def _range(self, first: int, last: int, values: Any) -> Formula:
-        return self.sheet.reference(Area(_FIRST_ROW, first, _FIRST_ROW + len(values) - 1, last), values)
+        bottom = _FIRST_ROW + (len(values) - 1 if np.ndim(values) else 0)
+        return self.sheet.reference(Area(_FIRST_ROW, first, bottom, last), values)

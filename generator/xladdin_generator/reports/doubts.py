@@ -139,5 +139,3 @@ def _too_noisy(rows: Estimates, basis: Basis, chosen: Marks, scenario: ReportSce
     )
     rows.note(noisy, lambda row: noise_sentence(in_unit(sd[row], rows, scenario)))
     return noisy
-
-

@@ -170,5 +170,7 @@ def _by_cost_range(
 def _declaration(scenario: ReportScenario, body: Callable[[Given], Any]) -> Declaration:
     """The verdict function's checks and batching, around another body."""
     if scenario.data.is_counted:
-        return replace(DECLARATIONS["count_verdict"], body=lambda given: body(as_estimate(given)), block=_CHUNK)
+        return replace(
+            DECLARATIONS["count_verdict"], body=lambda given: body(as_estimate(given)), block=_CHUNK
+        )
     return replace(DECLARATIONS["verdict"], body=body, block=_CHUNK)

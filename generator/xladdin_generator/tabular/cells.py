@@ -120,7 +120,9 @@ def to_numpy(array: Any) -> Any:
 
 def arrow_strings(strings: Sequence[str]) -> Any:
     encoded = [string.encode(errors="replace") for string in strings]
-    return _strings(pa.py_buffer(b"".join(encoded)), np.fromiter(accumulate(map(len, encoded), initial=0), np.int64))
+    return _strings(
+        pa.py_buffer(b"".join(encoded)), np.fromiter(accumulate(map(len, encoded), initial=0), np.int64)
+    )
 
 
 def _strings(content: Any, ends: Any) -> Any:

@@ -35,7 +35,8 @@ def _inputs(sheet: Sheet) -> set[tuple[int, int]]:
     return {
         place
         for place, cell in sheet.cells.items()
-        if cell.style.startswith("entry") or sheet.prefix + Area(*place, *place).address("$") in named
+        if cell.style.startswith("entry")
+        or (cell.formula and sheet.prefix + Area(*place, *place).address("$") in named)
     }
 
 

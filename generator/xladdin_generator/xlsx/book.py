@@ -73,10 +73,11 @@ class Area(NamedTuple):
     right: int
 
     def address(self, fixed: str = "") -> str:
-        first = f"{fixed}{get_column_letter(self.left)}{fixed}{self.top}"
-        if (self.top, self.left) == (self.bottom, self.right):
+        top, left, bottom, right = self
+        first = f"{fixed}{get_column_letter(left)}{fixed}{top}"
+        if top == bottom and left == right:
             return first
-        return f"{first}:{fixed}{get_column_letter(self.right)}{fixed}{self.bottom}"
+        return f"{first}:{fixed}{get_column_letter(right)}{fixed}{bottom}"
 
 
 class LongTable(NamedTuple):
@@ -156,6 +157,10 @@ class Sheet:
         self.cells[row, column] = Cell(first, style, number_format, formula, array)
         reference = self.reference(area, value)
         return self.book.define(name, reference) if name else reference
+
+    def label(self, row: int, column: int, text: str, style: str = "text") -> None:
+        """Fill a cell to which nothing will refer. It lies beside or above one that `put` checks."""
+        self.cells[row, column] = Cell(text, style, "General")
 
     def attach(self, area: Area, formula: str) -> None:
         """Make the values in `area` the stored results of an array formula, in place of any smaller one."""

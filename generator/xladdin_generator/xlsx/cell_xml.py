@@ -15,6 +15,7 @@ from xladdin_generator.xlsx.book import LONGEST_TEXT, Cell, LongTable, Sheet
 
 # XML has no way to hold these. The second kind would be read as Excel's own escape.
 _UNWRITABLE = re.compile(r"[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_TRUTH_VALUES = bool, np.bool_
 # What a file puts before the name of a web add-in's function.
 WEB_FUNCTION = "_xldudf_"
 
@@ -22,6 +23,7 @@ WEB_FUNCTION = "_xldudf_"
 def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> Iterator[bytes]:
     """The XML a row at a time, since a string for each cell of a long table would take gigabytes."""
     yield b"<sheetData>"
+    trusted = sheet.book.trusts_stored_results
     places = sorted([*sheet.cells, *((row, 0) for row in sheet.heights)])
     for row, in_row in groupby(places, key=itemgetter(0)):
         parts = [_row_tag(row, sheet.heights.get(row))]
@@ -32,8 +34,8 @@ def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> Iterator[bytes]
                     # Excel stores such a call as a dynamic array, whose kind is in xl/metadata.xml. Larger
                     # arrays stay fixed, so that an error fills them and leaves no blank to be read as 0.
                     cell, mark = cell._replace(array=address), ' cm="1"'
-                content = _content(cell, _is_due_on_opening(sheet, cell))
-                parts.append(f'<c r="{address}" s="{style_id(cell)}"{mark}{content}</c>')
+                is_due = trusted and (sheet.always_recalculated or cell.value is None)
+                parts.append(f'<c r="{address}" s="{style_id(cell)}"{mark}{_content(cell, is_due)}</c>')
         yield "".join([*parts, "</row>"]).encode()
     if sheet.long_table:
         yield from _long_rows(sheet.long_table, places[-1][0] + 1, style_id)
@@ -56,10 +58,6 @@ def _long_rows(table: LongTable, top: int, style_id: Callable[[Cell], int]) -> I
         yield "".join([_row_tag(row, height), *cells, "</row>"]).encode()
 
 
-def _is_due_on_opening(sheet: Sheet, cell: Cell) -> bool:
-    return sheet.book.trusts_stored_results and (sheet.always_recalculated or cell.value is None)
-
-
 def _calls_web_function(formula: str) -> bool:
     # A user's words, in a literal or a sheet's name, do not count.
     return WEB_FUNCTION in formula and WEB_FUNCTION in re.sub("\"[^\"]*\"|'[^']*'", "", formula)
@@ -79,7 +77,7 @@ def _content(cell: Cell, is_due: bool) -> str:
         if formula:
             return f' t="str">{formula}<v>{text}</v>'
         return f' t="inlineStr"><is><t xml:space="preserve">{text}</t></is>'
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, _TRUTH_VALUES):
         return f' t="b">{formula}<v>{int(value)}</v>'
     if not abs(value) < np.inf:
         return f' t="e">{formula}<v>#N/A</v>'
@@ -87,6 +85,7 @@ def _content(cell: Cell, is_due: bool) -> str:
     return f">{formula}<v>{float(value) if abs(value) > 2.3e-308 else 0!r}</v>"
 
 
+@lru_cache(maxsize=1_000)
 def xml_text(text: str) -> str:
     return escape(writable(text), quote=False)
 

@@ -43,12 +43,19 @@ def as_text(value: Any) -> str:
 
 
 def _arithmetic(symbol: str, rank: int, operation: Callable[[Any, Any], Any]) -> tuple[Any, Any]:
-    def forward(left: Term, right: Term) -> "Formula":
-        left, right = term(left), term(right)
-        value = operation(number(left.value), number(right.value))
-        return _binary(left, symbol, right, rank, value if rank == _SUM or symbol == "*" else finite(value))
+    can_be_infinite = symbol in "/^"
 
-    return forward, lambda right, left: forward(left, right)
+    def forward(left: "Formula", other: Term) -> "Formula":
+        right = other if type(other) is Formula else _constant(other)
+        value = operation(number(left.value), number(right.value))
+        return _binary(left, symbol, right, rank, finite(value) if can_be_infinite else value)
+
+    return forward, lambda right, left: forward(term(left), right)
+
+
+def _among_text(value: Any) -> tuple[int, Any]:
+    """Text ignores case, equals a blank if it is empty, and is greater than any number."""
+    return (1, (value or "").lower()) if value is None or isinstance(value, str) else (0, value)
 
 
 def _comparison(symbol: str, operation: Callable[[Any, Any], Any]) -> Callable[["Formula", Term], "Formula"]:
@@ -59,10 +66,7 @@ def _comparison(symbol: str, operation: Callable[[Any, Any], Any]) -> Callable[[
         if is_error(a) or is_error(b):
             value = ERROR
         elif isinstance(a, str) or isinstance(b, str):
-            # Text ignores case, equals a blank if it is empty, and is greater than any number.
-            value = operation(
-                *((1, (v or "").lower()) if isinstance(v, str | None) else (0, v) for v in (a, b))
-            )
+            value = operation(_among_text(a), _among_text(b))
         else:
             a, b = number(a), number(b)
             value = operation(a, b)
@@ -94,8 +98,8 @@ class Formula:
 
     def __neg__(self) -> "Formula":
         # Excel reads -x^2 as (-x)^2, so only an atom goes without brackets.
-        value = -number(self.value)
-        return Formula(f"-{self._within(_ATOM)}", value, self.needs_array or type(value) is np.ndarray, _SUM)
+        text, value = self.text if self.rank == _ATOM else f"({self.text})", -number(self.value)
+        return Formula(f"-{text}", value, self.needs_array or type(value) is np.ndarray, _SUM)
 
     def __and__(self, other: Term) -> "Formula":
         right = term(other)
@@ -118,13 +122,13 @@ class Formula:
         """For one branch of an IF. Unless that is `taken`, no time goes into its value."""
         return self if taken else Formula(self.text, ERROR, self.needs_array, self.rank)
 
-    def _within(self, rank: int) -> str:
-        return self.text if self.rank >= rank else f"({self.text})"
-
 
 def _binary(left: Formula, symbol: str, right: Formula, rank: int, value: Any) -> Formula:
-    text = f"{left._within(rank + (rank == _POWER))}{symbol}{right._within(rank + 1)}"
-    return Formula(text, value, left.needs_array or right.needs_array or type(value) is np.ndarray, rank)
+    # Programs differ in how they read a^b^c.
+    before = left.text if left.rank >= rank + (rank == _POWER) else f"({left.text})"
+    after = right.text if right.rank > rank else f"({right.text})"
+    needs_array = left.needs_array or right.needs_array or type(value) is np.ndarray
+    return Formula(before + symbol + after, value, needs_array, rank)
 
 
 def term(item: Term) -> Formula:

@@ -18,10 +18,14 @@ def function(name: str, compute: Callable[..., Any], elementwise: bool = False) 
     """A worksheet function whose value is `compute` of its arguments' values."""
 
     def call(*arguments: Term) -> Formula:
-        terms = [term(argument) for argument in arguments]
-        value = compute(*[item.value for item in terms])
-        needs_array = (elementwise and type(value) is np.ndarray) or any(item.needs_array for item in terms)
-        return Formula(f"{name}({','.join([item.text for item in terms])})", value, needs_array)
+        texts, values, needs_array = [], [], False
+        for argument in map(term, arguments):
+            texts.append(argument.text)
+            values.append(argument.value)
+            needs_array |= argument.needs_array
+        value = compute(*values)
+        needs_array |= elementwise and type(value) is np.ndarray
+        return Formula(f"{name}({','.join(texts)})", value, needs_array)
 
     return call
 
@@ -39,7 +43,7 @@ def _aggregate(name: str, compute: Callable[[list[Any]], Any]) -> Function:
         for value in values:
             if type(value) is np.ndarray:
                 numbers += value.ravel().tolist()
-            elif not isinstance(value, str | None):
+            elif value is not None and not isinstance(value, str):
                 numbers.append(value)
         result = ERROR if any(map(isnan, numbers)) else compute(numbers or [0.0])
         return result if compute in (all, any) else np.float64(result)
