@@ -7,22 +7,19 @@ import numpy as np
 
 from xladdin.advice.words import DecisionKind
 from xladdin.functions.declare import DECLARATIONS
-from xladdin.inference.choices import NO_LEADER, leaders
 from xladdin.inference.disagreement import split_is_off
-from xladdin.inference.moments import Marks, Positions, sums
+from xladdin.inference.moments import Marks, sums
 from xladdin.inference.noise import hides_a_costly_fault
-from xladdin.inference.second_look import Doubt, Opinion, finding_sentence, noise_sentence, overturns
+from xladdin.inference.second_look import Doubt, noise_sentence
 from xladdin.model.assessment import Assessment
-from xladdin.model.verdict import VERDICTS, Ground, Ruling
-from xladdin.numerics.quadrature import Array
+from xladdin.model.verdict import Ground
 from xladdin_generator.reports.arms import planned_shares
-from xladdin_generator.reports.choosing import tests_of
 from xladdin_generator.reports.estimates import Estimates
 from xladdin_generator.reports.observations import Observations
 from xladdin_generator.reports.overturning import in_unit, overturned
 from xladdin_generator.reports.raw_data import Basis
 from xladdin_generator.reports.report_parts import parts_of
-from xladdin_generator.reports.row_findings import NO_GROUND, NORMAL_FROM, of_rows, row_inputs, rulings
+from xladdin_generator.reports.row_findings import NO_GROUND, of_rows, row_inputs
 from xladdin_generator.reports.second_looks import (
     SecondLook,
     part_by_part,
@@ -34,7 +31,6 @@ from xladdin_generator.reports.second_looks import (
 from xladdin_generator.reports.settings import ReportScenario
 from xladdin_generator.reports.sources import Reading
 from xladdin_generator.reports.tally import Tally
-from xladdin_generator.text.number_formats import amount
 
 MANY_DROPPED = 0.2
 """Above this share, and from two on, the cells that could not be used are too many to pass over."""

@@ -14,7 +14,7 @@ from xladdin.model.verdict import VERDICTS, Ruling
 from xladdin.numerics.quadrature import Array
 from xladdin_generator.reports.choosing import tests_of
 from xladdin_generator.reports.estimates import Estimates
-from xladdin_generator.reports.row_findings import NO_GROUND, NORMAL_FROM, of_rows, row_inputs, rulings
+from xladdin_generator.reports.row_findings import NORMAL_FROM, of_rows, row_inputs, rulings
 from xladdin_generator.reports.second_looks import SecondLook
 from xladdin_generator.reports.settings import ReportScenario
 from xladdin_generator.text.number_formats import amount

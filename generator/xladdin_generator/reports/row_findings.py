@@ -13,8 +13,8 @@ from xladdin.functions.inputs import MODEL_INPUTS, RANGES
 from xladdin.inference.moments import Marks, Positions
 from xladdin.model.assessment import Assessment, assessed
 from xladdin.model.counting import as_estimate
-from xladdin.model.priors import TAILS
 from xladdin.model.many_estimates import rule_of_many
+from xladdin.model.priors import TAILS
 from xladdin.model.verdict import Ruling
 from xladdin.numerics.lanes import FEW
 from xladdin.numerics.quadrature import Array

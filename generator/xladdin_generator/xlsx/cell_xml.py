@@ -20,8 +20,11 @@ _TRUTH_VALUES = bool, np.bool_
 WEB_FUNCTION = "_xldudf_"
 
 
-def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> Iterator[bytes]:
-    """The XML a row at a time, since a string for each cell of a long table would take gigabytes."""
+def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int], all_as_arrays: bool) -> Iterator[bytes]:
+    """The XML a row at a time, since a string for each cell of a long table would take gigabytes.
+
+    `all_as_arrays` enters each formula that has a stored result as an array formula.
+    """
     yield b"<sheetData>"
     trusted = sheet.book.trusts_stored_results
     places = sorted([*sheet.cells, *((row, 0) for row in sheet.heights)])
@@ -29,13 +32,18 @@ def sheet_data(sheet: Sheet, style_id: Callable[[Cell], int]) -> Iterator[bytes]
         parts = [_row_tag(row, sheet.heights.get(row))]
         for place in in_row:
             if cell := sheet.cells.get(place):
-                address, mark = f"{get_column_letter(place[1])}{row}", ""
-                if cell.formula and cell.array in (None, address) and _calls_web_function(cell.formula):
+                address = f"{get_column_letter(place[1])}{row}"
+                opening = f'<c r="{address}" s="{style_id(cell)}"'
+                if cell.formula is None:
+                    parts.append(f"{opening}{_content(cell.value)}</c>")
+                    continue
+                array = cell.array or (address if all_as_arrays and cell.value is not None else None)
+                if array in (None, address) and _calls_web_function(cell.formula):
                     # Excel stores such a call as a dynamic array, whose kind is in xl/metadata.xml. Larger
                     # arrays stay fixed, so that an error fills them and leaves no blank to be read as 0.
-                    cell, mark = cell._replace(array=address), ' cm="1"'
+                    array, opening = address, f'{opening} cm="1"'
                 is_due = trusted and (sheet.always_recalculated or cell.value is None)
-                parts.append(f'<c r="{address}" s="{style_id(cell)}"{mark}{_content(cell, is_due)}</c>')
+                parts.append(f"{opening}{_content(cell.value, _formula(cell.formula, array, is_due))}</c>")
         yield "".join([*parts, "</row>"]).encode()
     if sheet.long_table:
         yield from _long_rows(sheet.long_table, places[-1][0] + 1, style_id)
@@ -50,7 +58,7 @@ def _long_rows(table: LongTable, top: int, style_id: Callable[[Cell], int]) -> I
     @lru_cache(maxsize=1_000, typed=True)
     def rest(column: int, value: Any) -> str:
         cell = Cell(value, *table.looks[column])
-        return f'" s="{style_id(cell)}"{_content(cell, is_due=False)}</c>'
+        return f'" s="{style_id(cell)}"{_content(value)}</c>'
 
     openings = [f'<c r="{get_column_letter(column + 1)}' for column in range(len(table.looks))]
     for row, (values, height) in enumerate(table.rows, top):
@@ -63,13 +71,14 @@ def _calls_web_function(formula: str) -> bool:
     return WEB_FUNCTION in formula and WEB_FUNCTION in re.sub("\"[^\"]*\"|'[^']*'", "", formula)
 
 
-def _content(cell: Cell, is_due: bool) -> str:
+def _formula(text: str, array: str | None, is_due: bool) -> str:
+    kind = f' t="array" ref="{array}"' if array else ""
+    due = ' ca="1"' if is_due else ""
+    return f"<f{kind}{due}>{escape(text, quote=False)}</f>"
+
+
+def _content(value: Any, formula: str = "") -> str:
     """The rest of a cell's opening tag, and what stands inside it."""
-    value, formula = cell.value, ""
-    if cell.formula is not None:
-        array = f' t="array" ref="{cell.array}"' if cell.array else ""
-        due = ' ca="1"' if is_due else ""
-        formula = f"<f{array}{due}>{escape(cell.formula, quote=False)}</f>"
     if value is None:
         return f">{formula}"
     if isinstance(value, str):

@@ -30,7 +30,8 @@ def number(value: Any) -> Any:
 def finite(value: Any) -> Any:
     """A spreadsheet has no infinity: overflow and division by zero are errors."""
     if type(value) is np.ndarray:
-        return value if np.isfinite(value).all() else np.where(np.isfinite(value), value, ERROR)
+        endless = np.isinf(value)
+        return np.where(endless, ERROR, value) if np.count_nonzero(endless) else value
     return value if abs(value) < np.inf else ERROR
 
 
@@ -70,7 +71,7 @@ def _comparison(symbol: str, operation: Callable[[Any, Any], Any]) -> Callable[[
         else:
             a, b = number(a), number(b)
             value = operation(a, b)
-            if type(value) is np.ndarray and (errors := np.isnan(a + b)).any():
+            if type(value) is np.ndarray and np.count_nonzero(errors := np.isnan(a + b)):
                 value = np.where(errors, ERROR, value)
         return _binary(left, symbol, right, _COMPARE, value)
 

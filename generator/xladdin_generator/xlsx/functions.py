@@ -121,7 +121,7 @@ CHOOSE = function("CHOOSE", lambda position, *options: _pick(position, options),
 INDEX = function("INDEX", lambda values, position: _pick(position, np.ravel(values)))
 MATCH = function("MATCH", _match)
 SMALL = function("SMALL", _small, elementwise=True)
-MMULT = function("MMULT", lambda a, b: number(a) @ number(b), elementwise=True)
+MMULT = function("MMULT", lambda a, b: np.dot(number(a), number(b)), elementwise=True)
 TRANSPOSE = function("TRANSPOSE", np.transpose, elementwise=True)
 SUMPRODUCT = function("SUMPRODUCT", lambda *values: np.sum(reduce(np.multiply, map(number, values))))
 FIXED = function("FIXED", _fixed)

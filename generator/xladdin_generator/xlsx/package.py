@@ -1,7 +1,6 @@
 """From a `Book` to the parts of an .xlsx file."""
 
 import re
-from dataclasses import replace
 from functools import reduce
 from io import BytesIO
 from math import ceil
@@ -48,14 +47,16 @@ def to_parts(book: Book) -> Parts:
         workbook.defined_names[name] = DefinedName(name, attr_text=reference)
     sheets = sorted(book.sheets, key=lambda sheet: sheet.hidden)
     has_arrays = any(cell.array for sheet in sheets for cell in sheet.cells.values())
-    if has_arrays and not book.ordinary_formulas:
-        sheets = [_with_array_formulas_only(sheet) for sheet in sheets]
+    # LibreOffice trusts an ordinary formula's stored result, but not an array formula's, and an array that it
+    # has not yet worked out passes no change on. An ordinary formula below one would miss the first edit.
+    all_as_arrays = has_arrays and not book.ordinary_formulas
     styles = Styles(workbook)
     contents = []
     for sheet in sheets:
         extent = _extent(sheet)
         _lay_out(workbook.create_sheet(sheet.name), sheet, extent)
-        contents.append((extent.address(), reduce(iadd, sheet_data(sheet, styles.id), bytearray())))
+        rows = sheet_data(sheet, styles.id, all_as_arrays)
+        contents.append((extent.address(), reduce(iadd, rows, bytearray())))
     buffer = BytesIO()
     try:
         ExcelWriter(workbook, ZipFile(buffer, "w")).save()
@@ -77,20 +78,6 @@ def to_parts(book: Book) -> Parts:
     parts["docProps/core.xml"] = re.sub(rb"<dcterms:(\w+) .*?</dcterms:\1>", b"", parts["docProps/core.xml"])
     parts["xl/styles.xml"] = re.sub(rb"<font>(.*?)</font>", _in_schema_order, parts["xl/styles.xml"])
     return parts
-
-
-def _with_array_formulas_only(sheet: Sheet) -> Sheet:
-    """The sheet with each formula that has a stored result entered as an array formula.
-
-    LibreOffice trusts an ordinary formula's stored result, but not an array formula's, and an array that it
-    has not yet worked out passes no change on. An ordinary formula below one would miss the first edit.
-    """
-    changed = {
-        place: cell._replace(array=Area(*place, *place).address())
-        for place, cell in sheet.cells.items()
-        if cell.formula and not cell.array and cell.value is not None
-    }
-    return replace(sheet, cells=sheet.cells | changed)
 
 
 def _in_schema_order(font: re.Match[bytes]) -> bytes:

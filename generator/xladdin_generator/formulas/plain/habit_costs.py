@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 
 from xladdin.advice.arithmetic import BEYOND_REACH
-from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.plain.distributions import critical_gap, tail_chance
 from xladdin_generator.formulas.plain.grid import resolves
+from xladdin_generator.formulas.plain.model import on_side
 from xladdin_generator.formulas.plain.next_sample import cost_of_errors
 from xladdin_generator.formulas.plain.solver import Solver
 from xladdin_generator.formulas.protocol import End
@@ -64,10 +64,9 @@ class HabitCosts:
     def _gain_beyond(self, end: Formula, sign: Formula) -> Formula:
         """The expected gain of acting beyond a break-even on the side of `sign`."""
         model = self._model
-        right, left = (OR(model.is_infinite(side, 1), model.is_infinite(side, -1)) for side in SIGNS.values())
         # The nodes would cut an infinite expected loss short.
         infinite = OR(
-            IF(sign > 0, right, left),
+            on_side(sign, lambda side: OR(model.is_infinite(side, 1), model.is_infinite(side, -1))),
             AND(NOT(model.thin), model.df.equals(1), model.loss.grows_as_a_square()),
         )
         gain = SUMPRODUCT(self._net * tail_chance(end - sign * self._solver.grid.theta, model.df))
@@ -87,7 +86,7 @@ class HabitCosts:
         before, middle, after = (block.slice(losses, first, size - 2) for first in range(3))
         cost = INDEX(losses, size)
         higher_hump = SUMPRODUCT((middle > before) * (middle > after) * (middle > cost)) > 0
-        positive = IF(self._sign > 0, model.is_costly(1), model.is_costly(-1))
+        positive = on_side(self._sign, model.is_costly)
         fits = AND(
             positive, cost >= 0, cost > INDEX(losses, size - 1), OR(z * self._sign < 0, NOT(higher_hump))
         )

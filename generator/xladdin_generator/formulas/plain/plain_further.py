@@ -69,7 +69,7 @@ class PlainFurther:
 
     def sweep(self, name: str, ends: Range, wide: bool) -> PlainSweep:
         block = self._workings.block(f"Over the range of {name}")
-        return PlainSweep(block, self._ends, self._stated, name, ends, wide)
+        return PlainSweep(block, self._solver, self._stated, name, ends, wide)
 
     def two_way(self, rows: Axis, columns: Axis) -> AlphaTable:
         model = {
@@ -101,7 +101,3 @@ class PlainFurther:
     def _solver(self, cells: Cells) -> Solver:
         block = self._workings.block("Other inputs")
         return Solver(block, model_in(block, cells), ROUGH)
-
-    def _ends(self, cells: Cells) -> dict[float, End]:
-        solver = self._solver(cells)
-        return {sign: solver.end(sign) for sign in SIGNS.values()}

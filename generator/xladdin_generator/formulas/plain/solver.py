@@ -12,7 +12,7 @@ from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.plain.distributions import kernel, tail_chance
 from xladdin_generator.formulas.plain.grid import FINE, REACH, WINDOW, grid_in, resolvable, resolves
-from xladdin_generator.formulas.plain.model import Model
+from xladdin_generator.formulas.plain.model import Model, Sign, on_side
 from xladdin_generator.formulas.plain.stakes import FAINT, NodeStakes, log_ratio
 from xladdin_generator.formulas.protocol import End
 from xladdin_generator.formulas.workings import Block
@@ -83,9 +83,9 @@ class Solver:
     def _mass_and_loss(self) -> Formula:
         return self.block.side_by_side(mass=self.grid.mass, loss=self.grid.mass * self.grid.loss)[0]
 
-    def end(self, sign: float) -> End:
+    def end(self, sign: Sign) -> End:
         let, model = self.block.let, self.model
-        outward = self.scan if sign > 0 else -self.scan
+        outward = sign * self.scan
         start = let("start", IF(self.quiet < ENDLESS, sign * self.quiet, 0))
         paying = let("first that pays", MIN(IF((outward > start) * (self.scanned > 0), outward, ENDLESS)))
         hump, height = self._hump(sign, start, paying)
@@ -97,13 +97,13 @@ class Solver:
         found = first_of(
             (NOT(self._resolvable), NA()),
             (self.quiet.equals(ENDLESS), -ENDLESS),
-            (OR(NOT(model.is_costly(sign)), self._no_loss_pays), ENDLESS),
+            (OR(NOT(on_side(sign, model.is_costly)), self._no_loss_pays), ENDLESS),
             (AND(height <= 0, height > -_TOO_CLOSE), NA()),
             (
                 OR(height > 0, paying < ENDLESS),
                 IF(AND(settled, resolves(model, self.grid, sign * root)), root, NA()),
             ),
-            otherwise=IF(self._never_pays(sign), ENDLESS, BEYOND_REACH),
+            otherwise=IF(on_side(sign, self._never_pays), ENDLESS, BEYOND_REACH),
         )
         z = let("break-even", found)
         endless = ABS(z) >= BEYOND_REACH
@@ -192,7 +192,7 @@ class Solver:
         balances = [self.block.slice(self.scanned, first, inner) for first in range(3)]
         return [*balances, self.block.slice(self.scan, 1, inner)]
 
-    def _hump(self, sign: float, start: Formula, paying: Formula) -> tuple[Formula, Formula]:
+    def _hump(self, sign: Sign, start: Formula, paying: Formula) -> tuple[Formula, Formula]:
         """Where and how high the highest hump before `paying` is: a narrow window can hide between stops."""
         block = self.block
         before, middle, after, place = self._neighbours
@@ -220,12 +220,12 @@ class Solver:
         place = let(label, first + (best - 1 + vertex) * step)
         return _Point(place, self._balance(place, wanted))
 
-    def _known(self, sign: float, distance: Formula, between_stops: Formula) -> _Point:
+    def _known(self, sign: Sign, distance: Formula, between_stops: Formula) -> _Point:
         """An end of the bracket, which is a stop or else the point whose balance is `between_stops`."""
         at_stop = INDEX(self.scanned, MATCH(sign * distance, self.scan, 0))
         return _Point(distance, self.block.let("its balance", IFERROR(at_stop, between_stops)))
 
-    def _root(self, sign: float, low: _Point, high: _Point) -> tuple[Formula, Formula]:
+    def _root(self, sign: Sign, low: _Point, high: _Point) -> tuple[Formula, Formula]:
         """Muller's method: the rising zero of the parabola through the last three points. Has it settled?"""
         let = self.block.let
         places = [low.place, high.place, let("middle", (low.place + high.place) / 2)]

@@ -1,5 +1,7 @@
 """What acting saves and what it wastes, at each node and in sum for an estimate."""
 
+import numpy as np
+
 from xladdin_generator.formulas.plain.distributions import kernel
 from xladdin_generator.formulas.plain.grid import Grid
 from xladdin_generator.formulas.plain.model import Model
@@ -24,10 +26,13 @@ class NodeStakes:
             saved=grid.mass * (grid.loss > model.cost) * (grid.loss - model.cost),
             wasted=grid.mass * (grid.loss < model.cost) * (model.cost - grid.loss),
         )
+        self._theta_in_a_row = TRANSPOSE(grid.theta)
         self.net = self.saved - self.wasted
 
     def sums(self, z: Formula, wanted: Formula | None = None) -> list[Formula]:
         """What acting saves and wastes at each `z`. These are slow, and 0 unless they are `wanted`."""
-        sums = MMULT(kernel(z, TRANSPOSE(self.grid.theta), self.model.df), self._both)
-        sums = sums if wanted is None else IF(wanted, sums, 0).filling(sums.value.shape)
+        taken, shape = wanted is None or bool(wanted.value), (np.size(z.value), 2)
+        z, theta, both = (part.used_if(taken) for part in (z, self._theta_in_a_row, self._both))
+        sums = MMULT(kernel(z, theta, self.model.df), both)
+        sums = sums if wanted is None else IF(wanted, sums, 0).filling(shape)
         return self._block.table("saved, wasted", sums)

@@ -5,9 +5,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
+from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.plain.band_search import BENT, parabola_top, value_within
 from xladdin_generator.formulas.plain.grid import REACH
-from xladdin_generator.formulas.plain.model import Model
+from xladdin_generator.formulas.plain.model import Model, Sign, on_side
+from xladdin_generator.formulas.plain.solver import Solver
 from xladdin_generator.formulas.protocol import Cells, End, Range, stated_or
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula, Term, term
@@ -37,7 +39,8 @@ _CLEAR = 30
 
 class _Solved(NamedTuple):
     value: Formula
-    ends: Mapping[float, End]
+    end: Callable[[Sign], End]
+    """Each call adds the formulas that solve a side, so α asks for its own side alone."""
 
 
 class _Trial(NamedTuple):
@@ -54,24 +57,28 @@ class Stated(NamedTuple):
     ends: Mapping[float, End]
     sign: Formula
 
+    def end(self, sign: Sign) -> End:
+        ends = self.ends
+        return End(
+            on_side(sign, lambda side: ends[side].outward), on_side(sign, lambda side: ends[side].alpha)
+        )
+
 
 class PlainSweep:
-    """`ends_of` solves a set of cells."""
-
     def __init__(
         self,
         block: Block,
-        ends_of: Callable[[Cells], Mapping[float, End]],
+        solver_of: Callable[[Cells], Solver],
         stated: Stated,
         name: str,
         ends: Range,
         wide: bool,
     ) -> None:
-        self._block, self._ends_of, self._name, self._range = block, ends_of, name, ends
+        self._block, self._solver_of, self._name, self._range = block, solver_of, name, ends
         self._cells, self._model, _, self._sign = stated
         self._parts = (_PARTS_IF_WIDE if wide else _PARTS) if name in BENT else 1
         if self._parts == _PARTS:
-            inside = [_Solved(stated.cells[name], stated.ends)]
+            inside = [_Solved(stated.cells[name], stated.end)]
         else:
             inside = [self._solved(self._value(part / self._parts)) for part in range(1, self._parts)]
         self._knots = [self._solved(ends.low), *inside, self._solved(ends.high)]
@@ -89,7 +96,7 @@ class PlainSweep:
         more = [self._turning_point(alphas, pick) for pick in picks]
         if self._name == "null_width" and self._parts == _PARTS_IF_WIDE:
             # α turns sharply where the loss at the band's edge passes the cost of acting.
-            edge = IF(self._sign > 0, model.reaches(1, model.cost), model.reaches(-1, model.cost))
+            edge = on_side(self._sign, lambda side: model.reaches(side, model.cost))
             more.append(MAX(self._range.low, MIN(self._range.high, 2 * edge * model.se)))
         inside = [block.let("α", self._alpha(self._solved(value))) for value in more]
         return Range(
@@ -100,11 +107,10 @@ class PlainSweep:
         let = self._block.let
 
         def tried(solved: _Solved) -> _Trial:
-            beyond = MAX(*(sign * s - end.outward for sign, end in solved.ends.items()))
+            ends = {sign: solved.end(sign).outward for sign in SIGNS.values()}
+            beyond = MAX(*(sign * s - end for sign, end in ends.items()))
             reach = REACH * (solved.value if self._name == "se" else self._model.se)
-            unsure = (
-                AND(end.outward.equals(BEYOND_REACH), sign * s > reach) for sign, end in solved.ends.items()
-            )
+            unsure = (AND(end.equals(BEYOND_REACH), sign * s > reach) for sign, end in ends.items())
             margin = MAX(-_CLEAR, MIN(_CLEAR, beyond / self._model.se))
             return _Trial(solved.value, let("margin", IF(OR(*unsure), NA(), margin)))
 
@@ -121,11 +127,11 @@ class PlainSweep:
 
     def _solved(self, value: Formula) -> _Solved:
         cell = self._block.let(self._name, IF(ISNUMBER(self._range.low), value, NA()))
-        return _Solved(cell, self._ends_of({**self._cells, self._name: cell}))
+        return _Solved(cell, self._solver_of({**self._cells, self._name: cell}).end)
 
     def _alpha(self, solved: _Solved) -> Formula:
-        right, left = (IF(end.outward.equals(BEYOND_REACH), NA(), end.alpha) for end in solved.ends.values())
-        return IF(self._sign > 0, right, left)
+        end = solved.end(self._sign)
+        return IF(end.outward.equals(BEYOND_REACH), NA(), end.alpha)
 
     def _turning_point(self, alphas: Formula, pick: Callable[..., Formula]) -> Formula:
         """The input at the top or bottom of the parabola around the knot that `pick` chooses."""
