@@ -69,7 +69,7 @@ def test_an_array_call_equals_the_scalar_calls(drawn):
 @mark.parametrize("df", [None, 1, 3, 12, 1000])
 @mark.parametrize("prior", ["exponential", "normal", "cauchy"])
 def test_many_scenarios_at_once_equal_each_alone(prior, df):
-    """Many are integrated adaptively, and one alone on a mesh, so each method checks the other."""
+    """Many and one are integrated on different nodes, so each checks the other."""
     random = np.random.default_rng(7)
     listed = [
         random_scenario(random, wide=index % 3 == 0) | {"prior": prior, "df": df} for index in range(60)

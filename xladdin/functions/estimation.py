@@ -6,7 +6,7 @@ from xladdin.functions.declare import Given, declare
 from xladdin.functions.inputs import NOT_NEGATIVE, OPEN_PROBABILITY, Input, S
 from xladdin.model.estimation import chance_past, mean_deviation, quantile
 from xladdin.model.problem import SIGNS, problem_from
-from xladdin.numerics.lanes import Lanes, singly_if_few
+from xladdin.numerics.lanes import Lanes, in_portions
 
 LEVEL = Input("level", "Level", "The chance that the interval holds the deviation.", OPEN_PROBABILITY, 0.95)
 BEYOND = Input("beyond", "Beyond", "The size that the deviation must exceed.", NOT_NEGATIVE, 0, unit="{unit}")
@@ -49,7 +49,7 @@ def posterior_interval(given: Given) -> tuple[Lanes, ...]:
     null. The cans seem 0.25 off: how far off can they be?
     """
     problem, z, outside = problem_from(given), given["s"] / given["se"], (1 - given["level"]) / 2
-    return tuple(given["se"] * singly_if_few(quantile, z, problem, z, end) for end in (outside, 1 - outside))
+    return tuple(given["se"] * in_portions(quantile, z, problem, z, end) for end in (outside, 1 - outside))
 
 
 @declare(

@@ -12,7 +12,7 @@ from xladdin.model.breakeven import breakeven
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS, problem_from
 from xladdin.model.regret import regret, rescaled_breakeven
-from xladdin.numerics.lanes import ZERO, Lanes, larger, singly_if_few
+from xladdin.numerics.lanes import ZERO, Lanes, in_portions, larger
 
 _HELP = "A one-sided significance level, such as 0.05."
 ALPHA = Input("alpha", "Significance level", _HELP, OPEN_PROBABILITY, symbol="α")
@@ -41,7 +41,7 @@ def alpha_regret(given: Given) -> Lanes:
     side keeps its break-even. What does testing at 5% cost me?
     """
     critical = likelihood_for(given["df"]).critical(given["alpha"])
-    return singly_if_few(regret, critical, given, SIGNS[given["side"]], critical)
+    return in_portions(regret, critical, given, SIGNS[given["side"]], critical)
 
 
 @declare(
@@ -89,4 +89,4 @@ def rescale_alpha(given: Given) -> Lanes:
     """
     likelihood = likelihood_for(given["df"])
     critical = likelihood.critical(given["alpha"])
-    return likelihood.tail(singly_if_few(rescaled_breakeven, critical, given, critical, given["factor"]))
+    return likelihood.tail(in_portions(rescaled_breakeven, critical, given, critical, given["factor"]))

@@ -168,7 +168,7 @@ class _Search:
             back, on = np.minimum(step, here), np.minimum(step, 1 - here)
             fall_back, fall_on = height - attempt(lanes, here - back, here + on)
             move = np.clip(parabola_top(back, on, fall_back, fall_on), -step, step)
-            attempt(lanes, here + move)
+            attempt(lanes[move != 0], (here + move)[move != 0])
             enclosed = (fall_back >= 0) & (fall_on >= 0)
             # Where a Student window closes, the top can lie on the brink, which only halving finds.
             least = np.where(np.isinf(fall_back + fall_on), step / 2, step / 10)

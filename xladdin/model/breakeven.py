@@ -8,13 +8,14 @@ from xladdin.model.balance import Balance
 from xladdin.model.problem import Problem
 from xladdin.numerics.lanes import (
     INFINITY,
+    ZERO,
     Lanes,
     anywhere,
     both,
+    in_portions,
     larger,
     like,
     patch,
-    singly_if_few,
     smaller,
     where,
 )
@@ -29,6 +30,8 @@ _LEAP = 1e6
 _LAST_LEAP = 1e12
 # Of two quiet stretches this close to equally near 0, the left one counts, so that rounding does not choose.
 TIE = 1e-8
+# Where the prior gain is added up from below, in standard errors past the loss that equals the cost.
+_RUNGS = 1.5 ** np.arange(-2, 60)
 
 
 class Outward(NamedTuple):
@@ -95,11 +98,11 @@ def outward(problem: Problem, balance: Balance, direction: float, seek: Lanes) -
 
 def breakeven(problem: Problem, direction: float) -> Lanes:
     """The break-even on the side of `direction`, counted outward: +∞ if acting never pays, −∞ if always."""
-    return singly_if_few(_breakeven, problem.cost, problem, direction)
+    return in_portions(_breakeven, problem.cost, problem, direction)
 
 
 def _breakeven(problem: Problem, direction: float) -> Lanes:
-    return breakeven_of(problem, Balance.for_search(problem), direction)
+    return breakeven_of(problem, Balance.for_search(problem, side=direction), direction)
 
 
 class QuietStretch(NamedTuple):
@@ -132,10 +135,41 @@ def breakeven_of(
 
 
 def nearest_quiet(problem: Problem, balance: Balance, at_zero: Lanes) -> QuietStretch:
-    walks = [(outward(problem, balance, side, -1.0), at_zero) for side in (1.0, -1.0)]
+    walks = [(_toward_quiet(problem, balance, side), at_zero) for side in (1.0, -1.0)]
     right, left = both(_enter, at_zero, *walks)
     on_right = right.start < left.start * (1 - TIE)
     return QuietStretch(*(where(on_right, *own) for own in zip(right, left, strict=True)))
+
+
+def _toward_quiet(problem: Problem, balance: Balance, side: float) -> Outward:
+    route = outward(problem, balance, side, -1.0)
+    if route.single_hump or balance.level is not ZERO:
+        return route
+    # One stop more shows whether the last ones enclose a dip.
+    return route._replace(last=smaller(route.last, route.next_stop(_surely_pays_beyond(problem, side))))
+
+
+def _surely_pays_beyond(problem: Problem, side: float) -> Lanes:
+    """An estimate beyond which acting pays everywhere; infinite if none is shown.
+
+    An estimate past the deviations at which acting is wasted is nearer to all those up to twice as far
+    past them. So acting pays if their prior gain alone outweighs the whole prior waste.
+    """
+    own, other, cost = problem.side(side), problem.side(-side), problem.cost
+    even = larger(own.loss.reaches(cost), problem.edge)
+    beyond = problem.share_beyond(side, even)
+    sound = 1 - own.mass * beyond - other.mass * problem.share_beyond(-side, other.loss.reaches(cost))
+    # The margin is for rounding. Where acting does harm, the waste has no bound.
+    waste = where(other.loss.limit >= 0, cost * (sound + 1e-12), INFINITY)
+    found, near, gain = like(cost, np.inf), even, ZERO
+    for step in _RUNGS:
+        far = even + step
+        further = problem.share_beyond(side, far)
+        gain = gain + own.mass * (beyond - further) * (own.loss.at(near) - cost)
+        found, near, beyond = smaller(found, where(gain > waste, (even + far) / 2, INFINITY)), far, further
+        if not anywhere((found == INFINITY) & (further > 1e-3) & (waste < INFINITY)):
+            break
+    return found
 
 
 def _leave(problem: Problem, balance: Balance, direction: float, start: Lanes, height: Lanes) -> Lanes:

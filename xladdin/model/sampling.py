@@ -10,7 +10,7 @@ from xladdin.model.counting import is_count, resized
 from xladdin.model.problem import Problem, problem_from
 from xladdin.model.regions import paying_regions
 from xladdin.model.weights import Observed
-from xladdin.numerics.lanes import Lanes, like, singly_if_few, spread, where
+from xladdin.numerics.lanes import Lanes, in_portions, like, spread, where
 from xladdin.numerics.quadrature import Array
 from xladdin.numerics.roots import parabola_top
 
@@ -57,7 +57,7 @@ class Outlook(NamedTuple):
 
     def value(self, size: Lanes) -> Lanes:
         """The expected gain from the outcomes of a sample of that size that change the decision."""
-        return singly_if_few(Outlook._value, size, self, size)
+        return in_portions(Outlook._value, size, self, size)
 
     def _value(self, size: Lanes) -> Lanes:
         given = (

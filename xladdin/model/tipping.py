@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from xladdin.model.balance import Balance, Stakes
+from xladdin.model.balance import Balance
 from xladdin.model.band import LINEAR, eagerness, fraction_of, null_is_harmless, value_at
 from xladdin.model.breakeven import QuietStretch, breakeven_of, nearest_quiet
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import SIGNS, Problem, problem_from
+from xladdin.model.stakes import Stakes
 from xladdin.numerics.lanes import (
     INFINITY,
     ONE,

@@ -95,12 +95,14 @@ class AnyWithin(NamedTuple):
     likelihood: Likelihood
     limit: Lanes
     se: Lanes = ONE / 2
+    side: float = 0.0
+    """1 or −1 if the estimates all lie on that side."""
 
     def centres(self) -> tuple[Lanes, ...]:
         return ()
 
     def peaks(self, piece: Piece) -> tuple[Lanes, ...]:
-        return (piece.sign * self.limit,)
+        return ((self.side or piece.sign) * self.limit,)
 
     def log_along(self, theta: Lanes, sign: Lanes, u: Lanes) -> Lanes:
         return ZERO

@@ -89,7 +89,7 @@ def stacked(bundles: Sequence[Bundle], lanes: Lanes) -> Bundle:
         item = tuple.__new__(type(item), [stacked(parts, lanes) for parts in zip(*bundles, strict=True)])
     elif type(item) is ndarray or len(set(map(id, bundles))) > 1:
         single = type(lanes) is not ndarray
-        item = np.array(bundles) if single else np.concatenate([like(lanes, own) for own in bundles])
+        item = np.array(bundles) if single else np.concatenate([np.full(lanes.shape, own) for own in bundles])
     return item
 
 
@@ -100,11 +100,14 @@ def are_equal(first: Any, second: Any) -> bool:
     return not anywhere(first != second)
 
 
-def singly_if_few(function: Callable[..., Lanes], lanes: Lanes, *arguments: Any) -> Lanes:
-    """`function(*arguments)`. A few lanes are quicker as scalars, one by one."""
-    if type(lanes) is ndarray and lanes.size <= FEW:
+def in_portions(function: Callable[..., Lanes], lanes: Lanes, *arguments: Any) -> Lanes:
+    """`function(*arguments)`, for at most `MANY` lanes at once. A few are quicker as scalars, one by one."""
+    if type(lanes) is not ndarray or FEW < lanes.size <= MANY:
+        return function(*arguments)
+    if lanes.size <= FEW:
         return np.array([function(*take(arguments, lane)) for lane in range(lanes.size)])
-    return function(*arguments)
+    portions = (slice(start, start + MANY) for start in range(0, lanes.size, MANY))
+    return np.concatenate([function(*take(arguments, own)) for own in portions])
 
 
 def both(function: Callable[..., Any], lanes: Lanes, first: Any, second: Any) -> tuple[Any, Any]:

@@ -4,6 +4,7 @@ Each curve is given as *stretches* that run from a feature of the curve outward,
 geometrically. A stretch starts as one panel, and only the panels that need it are halved.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -51,8 +52,9 @@ class Rule(NamedTuple):
 LONG_RULE = Rule.of_order(40)
 # For a few panels, more nodes cost less than the halvings that they save.
 _FEW_PANELS, _LONGEST_RULE = 80, Rule.of_order(64)
-# When there are many panels, each gets the first of these rules whose greatest span it is within.
-_SHORTER = [(Rule.of_order(8), 0.25), (Rule.of_order(12), 0.8), (Rule.of_order(20), 1.7)]
+_SOME_PANELS = 400
+# When there are more, each gets the first of these rules whose greatest span it is within.
+_RULES = [(Rule.of_order(8), 0.25), (Rule.of_order(12), 0.8), (Rule.of_order(20), 1.7), (LONG_RULE, np.inf)]
 ROUGHNESS = 1e-5
 _ROUNDING = 1e-13
 _MOST_HALVINGS = 40
@@ -62,7 +64,7 @@ _LEAST_RATIO = 0.05
 # A curve that is rough in more places than this is at its rounding noise, which no halving removes.
 _MOST_ROUGH = 12
 # Nodes are evaluated in batches that stay in the processor's cache.
-_BATCH = 16_000
+_BATCH = 60_000
 
 
 class _Panels(NamedTuple):
@@ -106,10 +108,10 @@ class _Panels(NamedTuple):
         return np.log(self.span * np.abs(self.scale))
 
 
-def first_nodes(curves: Curves) -> tuple[Array, Array]:
-    """The offsets of `LONG_RULE` on whole stretches, and the log of the factor that its weights need."""
+def first_nodes(curves: Curves, rule: Rule) -> tuple[Array, Array]:
+    """The offsets of the rule on whole stretches, and the log of the factor that its weights need."""
     panels = _Panels.of(curves)
-    offset, log_spacing = panels.nodes(LONG_RULE)
+    offset, log_spacing = panels.nodes(rule)
     return offset, log_spacing + panels.log_width()
 
 
@@ -157,16 +159,20 @@ def _evaluate(panels: _Panels) -> tuple[Array, Array]:
     count = panels.span.size
     if count <= _FEW_PANELS:
         return _apply(_LONGEST_RULE, panels)
-    if count * len(LONG_RULE.nodes) <= _BATCH:
+    if count <= _SOME_PANELS:
         return _apply(LONG_RULE, panels)
     log_unit, sums = np.empty(count), np.empty((2, 3, count))
-    classes = np.searchsorted([span for _, span in _SHORTER], panels.span)
-    for number, rule in enumerate([*(rule for rule, _ in _SHORTER), LONG_RULE]):
-        chosen = np.flatnonzero(classes == number)
-        size = _BATCH // len(rule.nodes)
-        for batch in (chosen[start : start + size] for start in range(0, chosen.size, size)):
-            log_unit[batch], sums[:, :, batch] = _apply(rule, take(panels, batch))
+    for rule, batch in batches(_RULES, panels.span):
+        log_unit[batch], sums[:, :, batch] = _apply(rule, take(panels, batch))
     return log_unit, sums
+
+
+def batches(rules: Sequence[tuple[Rule, float]], sizes: Array) -> Iterator[tuple[Rule, Any]]:
+    """The places of the `sizes`, each with the first rule whose greatest size it is within."""
+    classes = np.searchsorted([greatest for _, greatest in rules[:-1]], sizes)
+    for number, (rule, _) in enumerate(rules):
+        chosen, count = np.flatnonzero(classes == number), _BATCH // len(rule.nodes)
+        yield from ((rule, chosen[start : start + count]) for start in range(0, chosen.size, count))
 
 
 def _apply(rule: Rule, panels: _Panels) -> tuple[Array, Array]:
