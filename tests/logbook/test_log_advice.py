@@ -54,6 +54,13 @@ def test_times_that_step_back_never_let_the_line_carry_on(calc, typed, times):
         report(path)
 
 
+def test_a_report_stops_at_a_date_of_the_wrong_year(calc, typed):
+    path = typed("readings", [GOOD] * 3 + [SHORT], ["2026-12-14", "2026-12-21", "2026-12-28", "2026-01-04"])
+    assert calc["log_headline"] == "Fix the Log first."
+    with pytest.raises(xladdin.InputError, match="2026-01-04"):
+        report(path)
+
+
 def test_the_newest_check_may_stand_on_top(calc, typed):
     path = typed("readings", [SHORT, GOOD, GOOD], ["week 3", "week 2", "week 1"])
     assert calc["log_headline"] == "Act now: stop the line."
@@ -70,7 +77,7 @@ def test_a_mistyped_size_is_think_and_no_evidence(calc, typed):
     counts = [[4, 200], [3, 200], [5, 200], [4, 200], [4, 2000], [7, 200]]
     path = typed("counts", counts)
     assert verdicts(calc) == ["ignore"] * 4 + ["think", "ignore"]
-    assert report(path).table["verdict"].tolist()[:5] == verdicts(calc)[:5]
+    assert report(path).table["verdict"].tolist() == verdicts(calc)
     assert "“Out of”" in calc["Log!B8"]
     last_row = calc["Log!D9:E9"]
     calc.clear("Log!I8:J8")
@@ -107,6 +114,13 @@ def test_a_stop_that_costs_more_than_one_wait_says_when_it_is_earned_back(calc, 
     [status] = report(typed("readings", [GOOD, GOOD, SHORT])).series
     assert "earned back within 2 checks." in status.reason
     assert advice(calc).endswith("900 EUR once: earned back within 2 checks.")
+
+
+def test_the_means_get_the_decimals_that_a_typical_fault_needs(calc, typed):
+    typed("readings", [GOOD])
+    assert calc["log_decimals"] == 2
+    calc.set({"answer_on_target_within": 0.005, "answer_large_deviation": 0.08})
+    assert calc["log_decimals"] == 4
 
 
 def test_a_cheap_stop_names_no_fault_that_is_not_there(calc, typed):

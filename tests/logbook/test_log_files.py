@@ -5,6 +5,7 @@ from datetime import datetime
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import pytest
 
 import xladdin
@@ -201,3 +202,25 @@ def test_bad_input_is_refused_and_writes_nothing(tmp_path, changes, more, said):
 def test_a_damaged_or_later_log_is_refused(filled, changes, said):
     with pytest.raises(InputError, match=said):
         report(edited(filled, changes))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_report_on_a_log_of_counts_doubts_the_same_sizes(tmp_path, seed):
+    random = np.random.default_rng(seed)
+    sizes = random.choice([150, 200, 1500], 24, p=[0.3, 0.5, 0.2])
+    typed = sizes * random.choice([1, 10], 24, p=[0.8, 0.2])
+    table = {
+        "week": np.arange(24) // 2,
+        "line": ["A", "B"] * 12,
+        "k": random.binomial(sizes, 0.03),
+        "n": typed,
+    }
+    data = {"count": "k", "size": "n", "target": 0.02, "time": "week", "by": "line"}
+    model = MODEL | {"decay": 30, "null_width": 0.004, "loss_linear": 30_000}
+    path = log({"data": data, "model": model}, pd.DataFrame(table), tmp_path / "log.xlsx", rows=24)
+    in_report = reported(path)
+    verdicts = [
+        in_report[line, str(week)][0] for week, line in zip(table["week"], table["line"], strict=True)
+    ]
+    assert [verdict for verdict, *_ in results(path, 24)] == verdicts
+    assert "think" in verdicts

@@ -9,20 +9,23 @@ _USE = (
     (
         "Log",
         "Give each check a row: its time, its line and its figures. A row with a time and a line but no "
-        "figures is a missed check. You may paste, sort, clear, insert and delete rows.",
+        "figures is a missed check. Keep each line's rows in order of time.",
     ),
     (
         "Acted?",
         "Yes means that the fault was removed after that check, and no that nothing was done. If you leave "
         "it blank after “act”, the log takes both as equally likely.",
     ),
-    ("When it is full", "Keep a copy of the file, then clear the yellow cells of the oldest rows."),
+    (
+        "When it is full",
+        "Keep a copy of the file, clear the oldest rows' yellow cells, and move the rest up.",
+    ),
 )
 _VERDICTS = (
     ("act", "Acting now costs less than leaving the line as it is."),
     ("think", "Look before you decide. The column Why gives the reason."),
     ("ignore", "Leaving the line as it is costs less than acting."),
-    ("fix", "The row cannot be read. Its line has no verdict from there on until you correct it."),
+    ("fix", "A row cannot be read, or times are out of order. The sheet Now says what to correct."),
     ("unsure", "The formulas cannot tell. The command xladdin report reads this file and can."),
 )
 _METHOD = (

@@ -32,7 +32,7 @@ SPARE_ROWS = 10
 _NEARLY_FULL = 0.96
 _DAMAGED = "A heading, column or sheet was deleted or moved. Undo that, or copy your entries into a new log."
 _LOST_FORMULAS = " of the Log has lost its formulas. Copy its columns A to E from another row."
-_LITTLE_ROOM = "The Log is nearly full. Keep a copy of this file, then clear the old rows' yellow cells."
+_LITTLE_ROOM = "The Log is nearly full. Keep a copy, clear the old rows' yellow cells, and move the rest up."
 _FULL = "Some figures lie outside the log's rows. Move them into it, or clear old rows to make room."
 
 
@@ -57,7 +57,8 @@ def log_book(setup: Setup, entries: Sequence[Entry], rows: int) -> Book:
         for row, finding in zip(order.rows, findings, strict=True)
     ]
     outcomes = track(book, given.runs, checks, _limits(setup.measure, given.target), given.corners)
-    after_each = standings(order.rows, findings, outcomes, Amounts(block, setup, given))
+    amounts = Amounts(block, setup, given)
+    after_each = standings(order.rows, findings, outcomes, amounts)
     overview = Overview(block, order, after_each, columns, given.words["action"])
 
     # LibreOffice passes no change on through an array formula that it has not yet worked out, as after
@@ -72,6 +73,8 @@ def log_book(setup: Setup, entries: Sequence[Entry], rows: int) -> Book:
 
     results = _by_row(book, order, overview)
     log.show(results, header_row, problem)
+    decimals = status.let("decimals", live(IFERROR(amounts.level_decimals, "")))
+    log.round_levels(book.define("log_decimals", decimals))
     notices = [
         _overwritten(book, log, results.verdict, header_row),
         *overview.notices(),

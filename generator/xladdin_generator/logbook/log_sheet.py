@@ -49,8 +49,10 @@ class LogSheet:
         """Writes all but the results."""
         headings = FIGURE_HEADINGS[measure]
         self.measure, self.rows, self.remark = measure, rows, FIGURES + len(headings)
-        widths = (10, 48, 10, 12, 12, 9, 16, 12, *[10] * len(headings), 30)
-        self.sheet = sheet = book.add("Log", widths, freeze=f"B{HEADER + 1}")
+        widths = (10, 43, 10, 12, 12, 9, 16, 12, *[10] * len(headings), 30)
+        self.sheet = sheet = book.add("Log", widths, freeze=f"B{HEADER + 1}", landscape=False)
+        # No print area follows the filled cells, and the readings' columns would triple the pages.
+        sheet.printed_columns = LINE if measure is Measure.READINGS else None
         sheet.filter = Area(HEADER, 1, HEADER + rows, self.remark)
         sheet.put(1, 1, "Log", "title")
         sheet.heights |= {1: 27, HEADER: 42}
@@ -115,6 +117,11 @@ class LogSheet:
                 result = IFERROR(ITEM(cells, own_row(row) - header_row), "")
                 self.sheet.put(row, column, IF(is_blank(problem), result, ""), *look)
         highlight_verdicts(self.sheet, self._body(VERDICT, WHY), VERDICT)
+
+    def round_levels(self, decimals: Formula) -> None:
+        """`decimals` is a defined name. A share of items keeps its format."""
+        if self.measure is not Measure.COUNTS:
+            self.sheet.live_decimals.append((self._body(LEVEL), decimals))
 
     def announce(self, message: Formula) -> None:
         shown = self.sheet.put(2, 1, IF(is_blank(message), _HINT, message), "note")

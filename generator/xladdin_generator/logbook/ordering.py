@@ -28,6 +28,7 @@ from xladdin_generator.xlsx.functions import (
     is_blank,
 )
 from xladdin_generator.xlsx.lookups import (
+    COUNT,
     COUNTA,
     DATE,
     FIND,
@@ -147,7 +148,12 @@ def _typed(record: Record, columns: Columns, slot: int) -> _Typed:
         return record.let(label, IFERROR(IF(ISNUMBER(content), content, text), _UNREADABLE))
 
     figures = row_of(columns.figures, number)
-    has_figures = IF(COUNTA(figures) > 0, IFERROR(visibly_filled(figures) > 0, True), False)
+    # The first two cases only save time.
+    has_figures = first_of(
+        (COUNT(figures) > 0, True),
+        (COUNTA(figures).equals(0), False),
+        otherwise=IFERROR(visibly_filled(figures) > 0, True),
+    )
     return _Typed(
         number,
         cell("line", columns.line),

@@ -38,6 +38,9 @@ class Amounts:
     def __init__(self, block: Block, setup: Setup, given: Given) -> None:
         self._math, self._setup, self._words = SheetArithmetic(block), setup, given.words
         self.action_cost = given.runs[0].model.cost
+        self.action_cost_in_words = block.let("cost of acting", self.money(self.action_cost))
+        # Enough for three digits of a typical fault, which is the models' unit.
+        self.level_decimals = self._math.decimals(given.runs[0].model.se)
 
     def rounded(self, value: Formula) -> Formula:
         return FIXED(value, self._math.decimals(value * 10))
@@ -73,35 +76,22 @@ def row_results(
         (AND(warned, ground.equals(Ground.QUIET)), VERDICTS[Ground.IN_BAND]),
         otherwise=CHOOSE(ground + 1, *VERDICTS),
     )
-    acts, fault = ground.equals(Ground.BEYOND_BAND), outcome.fault
-    known = IFERROR(outcome.accuracy <= ROUGH, False)
-    likely = IFERROR(AND(known, fault.chance > LIKELY), False)
-    disbelieved = let("disbelieved", IF(acts, AND(outcome.is_rare, NOT(likely)), False))
-    by_itself = IF(acts, OR(disbelieved, NOT(known), outcome.only_alone), False)
-    deviation = amounts.deviation(IF(by_itself, finding.observation.s, fault.size))
-    deviation = let("deviation in words", IF(OR(acts, likely), deviation, ""))
-    why_act = first_of(
-        (warned, finding.warning),
-        (disbelieved, deviation & ": a typo, or another unit?"),
-        (by_itself, "This check is " & deviation & "."),
-        (likely, "Probably " & deviation & "."),
-        (fault.chance > _POSSIBLE, "Possibly " & deviation & "."),
-        otherwise="Probably fine, but acting costs less than the risk.",
-    )
+    acts = ground.equals(Ground.BEYOND_BAND)
+    disbelieved = let("disbelieved", IF(acts, AND(outcome.is_rare, NOT(_is_likely(outcome))), False))
+    fault = let("fault in words", _fault_in_words(row, finding, outcome, acts, disbelieved, amounts))
     why = first_of(
         (NOT(row.used), ""),
         (finding.problem.differs(""), finding.problem),
         (is_blank(finding.level), "No figures: a missed check."),
         (broken > 0, "First fix this line's earlier row."),
         (NOT(judged), finding.obstacle),
-        (acts, why_act),
         (warned, finding.warning),
-        (NOT(known), "This or an earlier figure is far out. A typo?"),
+        (acts, fault),
+        (NOT(_is_known(outcome)), "This or an earlier figure is far out. A typo?"),
         (ground < 0, "Too close to call for these formulas."),
         (ground.equals(Ground.IN_BAND), "Acting pays on some of your answers only."),
         (ground > Ground.QUIET, "Costly if real, but hard to believe. Check again."),
-        (likely, "Probably " & deviation & ". Leave it for now."),
-        otherwise="",
+        otherwise=fault,
     )
 
     def figure(value: Formula, roughly: Term) -> Formula:
@@ -123,14 +113,40 @@ def row_results(
     )
 
 
+def _is_known(outcome: Tracked) -> Formula:
+    return IFERROR(outcome.accuracy <= ROUGH, False)
+
+
+def _is_likely(outcome: Tracked) -> Formula:
+    return IFERROR(AND(outcome.accuracy <= ROUGH, outcome.fault.chance > LIKELY), False)
+
+
+def _fault_in_words(
+    row: Row, finding: RowFigures, outcome: Tracked, acts: Formula, disbelieved: Formula, amounts: Amounts
+) -> Formula:
+    """Empty unless acting pays or a fault is likely. `disbelieved` is an "act" on a rare and unlikely one."""
+    likely = _is_likely(outcome)
+    by_itself = IF(acts, OR(disbelieved, NOT(_is_known(outcome)), outcome.only_alone), False)
+    size = row.record.let("deviation named", IF(by_itself, finding.observation.s, outcome.fault.size))
+    deviation = row.record.let("deviation in words", IF(OR(acts, likely), amounts.deviation(size), ""))
+    return first_of(
+        (NOT(acts), IF(likely, "Probably " & deviation & ". Leave it for now.", "")),
+        (disbelieved, deviation & ": a typo, or another unit?"),
+        (by_itself, "This check is " & deviation & "."),
+        (likely, "Probably " & deviation & "."),
+        (outcome.fault.chance > _POSSIBLE, "Possibly " & deviation & "."),
+        otherwise="Probably fine, but acting costs less than the risk.",
+    )
+
+
 def costs_of_waiting(row: Row, outcome: Tracked, shown: RowResults, amounts: Amounts) -> Formula:
     """The sentence that follows an "act". It is empty if the loss is out of range."""
     loss = IF(outcome.only_alone, outcome.loss_if_real, shown.loss)
-    loss, cost = (
-        row.record.let("cost of waiting", IF(shown.verdict.equals("act"), loss, "")),
-        amounts.action_cost,
-    )
+    loss = row.record.let("cost of waiting", IF(shown.verdict.equals("act"), loss, ""))
+    cost = amounts.action_cost
     waiting = IF(outcome.only_alone, " If real, waiting", " Waiting") & " costs about " & amounts.money(loss)
     earned_back = IF(AND(loss > 0, loss < cost), ": earned back within " & -INT(-cost / loss) & " checks", "")
-    sentence = waiting & " at each check, acting " & amounts.money(cost) & " once" & earned_back & "."
+    sentence = (
+        waiting & " at each check, acting " & amounts.action_cost_in_words & " once" & earned_back & "."
+    )
     return IF(ISNUMBER(loss), sentence, "")

@@ -60,13 +60,10 @@ def standings(
         shown = row_results(row, finding, outcome, broken, amounts)
         acts = shown.verdict.equals("act")
         costs = let("costs", IF(acts, costs_of_waiting(row, outcome, shown, amounts), ""))
-        unanswered = let(
-            "unanswered", IF(row.acted.equals(UNRECORDED), IF(acts, place, before.unanswered), 0)
-        )
-        last, last_side = (
-            Landmarks(broken, misplaced, latest, acted, let("off since", off_since), unanswered),
-            side,
-        )
+        open_act = IF(acts, place, before.unanswered)
+        unanswered = let("unanswered", IF(row.acted.equals(UNRECORDED), open_act, 0))
+        last = Landmarks(broken, misplaced, latest, acted, let("off since", off_since), unanswered)
+        last_side = side
         results.append(Standing(shown, costs, last))
     return results
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from datetime import datetime, timedelta
 from itertools import pairwise
 from typing import Any
@@ -87,14 +86,14 @@ def _checks(stored: StoredLog) -> dict[int, Entry]:
     }
     if not any(map(_has_content, checks.values())):
         raise InputError("The log is empty. Type some checks on its sheet Log, and save it.")
-    _check_order(checks)
     if any(isinstance(entry.time, datetime) for entry in checks.values()):
         return {row: entry._replace(time=_as_date(entry.time)) for row, entry in checks.items()}
+    _check_no_restart(checks)
     return dict(sorted(checks.items(), key=lambda check: _time_number(check[1].time) or 0))
 
 
-def _check_order(checks: Mapping[int, Entry]) -> None:
-    """Sorting would hide a line's last rows among the old ones. Many steps back come from another sort."""
+def _check_no_restart(checks: Mapping[int, Entry]) -> None:
+    """Sorting would hide week 1 before week 52. Many steps back come from a sort by something else."""
     lines = defaultdict(list)
     for row, (time, line, *_) in checks.items():
         if (number := _time_number(time)) is not None:
@@ -118,9 +117,7 @@ def _as_date(time: Any) -> Any:
 
 
 def _time_number(time: Typed) -> float | None:
-    """The number by which the Log's formulas put a time in order, if they can."""
+    """The number by which the Log's formulas order a time that is no date."""
     if isinstance(time, str):
-        with suppress(ValueError):
-            return _time_number(datetime.strptime(time, "%Y-%m-%d"))
         return label_parts(time)[1]
-    return (time - DAY_ZERO) / timedelta(1) if isinstance(time, datetime) else time
+    return time if isinstance(time, float) else None

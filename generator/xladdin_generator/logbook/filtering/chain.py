@@ -1,7 +1,7 @@
 """The filter: belief about θ, carried from each check to the next.
 
 A check's posterior is one array formula. LibreOffice spends its time on filling the cells of arrays, so
-nothing else has a cell for each node and check.
+nothing else has a cell for each node and check, but for a likelihood that many runs share.
 """
 
 from collections.abc import Sequence
@@ -10,13 +10,14 @@ from typing import NamedTuple
 from xladdin_generator.logbook.filtering.check_evidence import CheckEvidence
 from xladdin_generator.logbook.filtering.node_model import NodeModel
 from xladdin_generator.logbook.filtering.records import Record, Records
-from xladdin_generator.xlsx.book import Sheet
+from xladdin_generator.xlsx.book import Book, Sheet
 from xladdin_generator.xlsx.formula import Formula, Term, term
 from xladdin_generator.xlsx.functions import IF, SUM, SUMPRODUCT, first_of
 
 YES, NO, UNRECORDED = 1, 0, -1
 # Where the prior rules a result out, this leaves the belief as it was.
 _LEAST_LIKELIHOOD = 1e-300
+_LEAST_RUNS_THAT_SHARE = 5
 
 
 class LiveCheck(NamedTuple):
@@ -48,13 +49,29 @@ class Belief(NamedTuple):
         return SUMPRODUCT(self.weights, *factors) / self.total
 
 
+def likelihoods_on(book: Book, theta: Formula, checks: Sequence[LiveCheck], runs: int) -> list[Formula]:
+    """Each check's, on the nodes. It gets cells only if so many runs share it that this saves time."""
+    formulas = [
+        IF(check.seen, check.observation.likelihood(theta) + _LEAST_LIKELIHOOD, 1) for check in checks
+    ]
+    if runs < _LEAST_RUNS_THAT_SHARE:
+        return formulas
+    sheet = book.add("Likelihoods", hidden=True, stores_results=False)
+    return [sheet.put(1, column, own.filling(theta.value.shape)) for column, own in enumerate(formulas, 1)]
+
+
 def run_filter(
-    posteriors: Sheet, records: Records, on: NodeModel, checks: Sequence[LiveCheck]
+    posteriors: Sheet,
+    records: Records,
+    on: NodeModel,
+    checks: Sequence[LiveCheck],
+    likelihoods: Sequence[Formula],
 ) -> list[Belief]:
     """`posteriors` gets a column for each check."""
     beliefs = [Belief(on.fine, term(1), term(1), term(0), term(0))]
-    for column, (record, check) in enumerate(zip(records.rows, checks, strict=True), 1):
-        likelihood = IF(check.seen, check.observation.likelihood(on.theta) + _LEAST_LIKELIHOOD, 1)
+    for column, (record, check, likelihood) in enumerate(
+        zip(records.rows, checks, likelihoods, strict=True), 1
+    ):
         posterior = IF(check.used, _forecast(record, on, beliefs[-1], check) * likelihood, 0)
         weights = posteriors.put(1, column, posterior.filling(on.theta.value.shape))
         beliefs.append(_belief(record, on, weights, check))
@@ -73,10 +90,8 @@ def _belief(record: Record, on: NodeModel, weights: Formula, check: LiveCheck) -
     let = record.let
     total = let("total", IF(check.used, SUM(weights), 1))
     null = let("nothing wrong", IF(check.used, SUMPRODUCT(weights, on.inside) / total, 1))
-    least, most = (
-        let(label, IF(check.seen, SUMPRODUCT(weights, gains) / total, 0))
-        for label, gains in (("least gain", on.least_gains), ("most gain", on.most_gains))
-    )
+    most = let("most gain", IF(check.seen, SUMPRODUCT(weights, on.most_gains) / total, 0))
+    least = let("least gain", IF(most > 0, SUMPRODUCT(weights, on.least_gains) / total, 0))
     exact = SUMPRODUCT(weights, on.gains(check.observation.se)) / total
     gain = let("gain", first_of((least > 0, least), (most <= 0, most), otherwise=exact))
     left = first_of((check.acted.equals(YES), 0), (check.acted.equals(NO), 1), (gain > 0, 0.5), otherwise=1)

@@ -9,7 +9,7 @@ from xladdin.model.verdict import Ground
 from xladdin_generator.formulas.plain.distributions import tail_quantile
 from xladdin_generator.formulas.plain.model import Model
 from xladdin_generator.formulas.workings import Block, Workings
-from xladdin_generator.logbook.filtering.chain import Belief, LiveCheck, run_filter
+from xladdin_generator.logbook.filtering.chain import Belief, LiveCheck, likelihoods_on, run_filter
 from xladdin_generator.logbook.filtering.node_model import FAINTEST, Assumptions, NodeModel, on_nodes
 from xladdin_generator.logbook.filtering.nodes import Sighting, nodes_for
 from xladdin_generator.logbook.filtering.records import Record, Records, span
@@ -77,13 +77,14 @@ def track(
     panels = _PANELS_OF_ONE_RUN if len(runs) == 1 else _PANELS
     nodes = nodes_for(block, runs[0].model, sightings, _kinks(runs), limits, panels)
     errors = _standard_errors(block, records, checks)
+    likelihoods = likelihoods_on(book, nodes.theta, checks, len(runs))
     models, filtered = [], []
     for number, run in enumerate(runs, 1):
         own = workings.block(f"Run {number}")
         models.append(on_nodes(own, nodes, run, errors))
         posteriors = book.add(f"Posteriors {number}", hidden=True, stores_results=False)
         beliefs = Records(book, f"Beliefs {number}", len(checks))
-        filtered.append(run_filter(posteriors, beliefs, models[-1], checks))
+        filtered.append(run_filter(posteriors, beliefs, models[-1], checks, likelihoods))
     at_corners = [on_nodes(workings.block("Corner"), nodes, corner, errors) for corner in corners]
     alone, stated = SingleChecks(block, models, at_corners), models[0]
     sides = _Sides(block, stated)
@@ -173,8 +174,10 @@ def _accuracy(
     record: Record, on: NodeModel, check: LiveCheck, belief: Belief, doubt: Formula, reach: Formula
 ) -> Formula:
     heavy, faulty = check.observation.heavy, IF(check.seen, 1 - belief.posterior_null, 0)
-    shares = belief.weights / (belief.total * faulty)
-    concentration = record.let("concentration", IF(faulty > 1e-9, SUMPRODUCT(shares, shares, on.outside), 0))
+    mass = belief.total * faulty
+    # Squaring the weights themselves could underflow.
+    squares = SUMPRODUCT(belief.weights / mass, belief.weights, on.outside) / mass
+    concentration = record.let("concentration", IF(faulty > 1e-9, squares, 0))
     accuracy = first_of(
         (IF(check.first, False, doubt.equals(UNKNOWN)), UNKNOWN),
         (belief.total < IF(heavy, _FLOOR_OF_PRIOR, _FLOOR_OF_LIKELIHOOD), UNKNOWN),
