@@ -14,7 +14,7 @@ from xladdin_generator.workbook.chart_data import x_data, y_data
 from xladdin_generator.workbook.copies import guard_copies
 from xladdin_generator.workbook.decision import Tools
 from xladdin_generator.workbook.display import Display
-from xladdin_generator.workbook.inputs_panel import filled
+from xladdin_generator.workbook.sheet_arithmetic import filled
 from xladdin_generator.xlsx.book import Area, Chart, Series, Validation
 from xladdin_generator.xlsx.formula import Formula, Term, term
 from xladdin_generator.xlsx.functions import AND, FIXED, IF, IFERROR, NA, NOT, OR, first_of, is_blank

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping
 from math import inf
-from string import Formatter
 from typing import Any, NamedTuple
 
 from xladdin.advice.words import DecisionKind
@@ -15,6 +14,7 @@ from xladdin_generator.scenario.checked_scenario import Scenario
 from xladdin_generator.scenario.model_tables import OF_A_COUNT, SETTABLE
 from xladdin_generator.scenario.tables import LONGEST_TEXT
 from xladdin_generator.workbook.loss_table import loss_table
+from xladdin_generator.workbook.sheet_arithmetic import filled
 from xladdin_generator.workbook.typed_readings import Readings
 from xladdin_generator.xlsx.book import Area, Sheet, Validation
 from xladdin_generator.xlsx.formula import Formula, Term, term
@@ -150,17 +150,6 @@ def unit_of(item: Input, words: Mapping[str, Formula]) -> Formula | None:
     fallbacks = {"unit": "unit", "currency": "money"}
     fields = {key: IF(is_blank(words[key]), fallback, words[key]) for key, fallback in fallbacks.items()}
     return filled(item.unit, **fields) if item.unit else None
-
-
-def filled(template: str, **fields: Term) -> Formula:
-    """`template.format(**fields)` as a formula."""
-    parts = [
-        part for text, name, _, _ in Formatter().parse(template) for part in (text, name and fields[name])
-    ]
-    first, *rest = (term(part) for part in parts if isinstance(part, Formula) or part)
-    for part in rest:
-        first = first & part
-    return first
 
 
 def _frame(

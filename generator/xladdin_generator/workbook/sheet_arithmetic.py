@@ -10,6 +10,17 @@ from xladdin_generator.xlsx import functions as sheet
 from xladdin_generator.xlsx.formula import Formula, Term, term
 
 
+def filled(template: str, **fields: Term) -> Formula:
+    """`template.format(**fields)` as a formula."""
+    # Starting from text keeps a lone blank cell from becoming 0.
+    (start, name, _, _), *rest = Formatter().parse(template)
+    text = term(start) & fields[name] if name else term(start)
+    for literal, name, _, _ in rest:
+        text = text & literal if literal else text
+        text = text & fields[name] if name else text
+    return text
+
+
 class SheetArithmetic:
     """Named values get their cells in `block`."""
 
@@ -56,13 +67,7 @@ class SheetArithmetic:
         return sheet.FIXED(value, decimals)
 
     def fill(self, template: str, **fields: Term) -> Formula:
-        # Starting from text keeps a lone blank cell from becoming 0.
-        (start, name, _, _), *rest = Formatter().parse(template)
-        text = term(start) & fields[name] if name else term(start)
-        for literal, name, _, _ in rest:
-            text = text & literal if literal else text
-            text = text & fields[name] if name else text
-        return text
+        return filled(template, **fields)
 
     def trimmed(self, text: Term) -> Formula:
         return sheet.TRIM(text)

@@ -8,7 +8,7 @@ from xladdin_generator.scenario.further_tables import ACTION_INPUTS
 from xladdin_generator.text import phrases
 from xladdin_generator.workbook.display import NO_VALUE, Display
 from xladdin_generator.workbook.further.frame import Context, FurtherPage
-from xladdin_generator.workbook.inputs_panel import filled
+from xladdin_generator.workbook.sheet_arithmetic import filled
 from xladdin_generator.xlsx.formula import Formula, term
 from xladdin_generator.xlsx.functions import (
     AND,

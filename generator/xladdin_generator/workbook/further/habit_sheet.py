@@ -14,7 +14,7 @@ from xladdin_generator.text import phrases
 from xladdin_generator.workbook.chart_data import x_data
 from xladdin_generator.workbook.display import NO_VALUE
 from xladdin_generator.workbook.further.frame import Context, FurtherPage
-from xladdin_generator.workbook.inputs_panel import filled
+from xladdin_generator.workbook.sheet_arithmetic import filled
 from xladdin_generator.xlsx.book import Area, Chart, Series
 from xladdin_generator.xlsx.formula import Formula, term
 from xladdin_generator.xlsx.functions import ABS, FIXED, IF, IFERROR, INDEX, INT, MAX, MIN, NA, TRIM, first_of
