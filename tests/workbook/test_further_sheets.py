@@ -84,15 +84,23 @@ def test_a_typed_input_that_replaces_an_answer_is_flagged(plant, calc):
     assert any("has replaced one of these answers" in text for text in column(calc.sheet("In words")))
 
 
+def test_a_typing_error_in_the_readings_leaves_the_sure_decisions_open(plant, calc):
+    calc.open(plant, recalculate=False).set({"in_target": 500, "in_right_is": "above"})
+    calc.paste("in_readings", [[490], [491], [489], [49.04]])
+    sure = [row[4] for row in calc.sheet("In words") if row[0] == "At an estimate of"]
+    assert sure == ["see Readings"] * 2
+
+
 def test_a_stale_number_is_never_shown(plant, calc):
     def two_way():
-        return [row[1:] for row in calc.sheet("What matters")[-9:-2]]
+        return [row[1:] for row in calc.sheet("What matters")[-10:-3]]
 
     calc.open(plant, recalculate=False)
     before = two_way()
+    assert "Decay, right" in column(calc.sheet("In words"))
     for name, value in ("in_df", 9), ("in_loss_left_linear", 0):
         calc.set({name: value})
-        assert all(calc[f"out_{sheet}_status"].startswith("An input has") for sheet in ("matters", "words"))
+        assert "Decay, right" not in column(calc.sheet("In words"))
         assert {cell for row in two_way() for cell in row} == {"out of date"}
         calc.set({name: None})
         assert two_way() == before
@@ -116,7 +124,7 @@ def test_think_habit_and_the_tornado_follow_an_edit_and_the_verdicts_side(calc, 
     assert [calc[name] for name in SOLVED[:3]] == approx(expected, rel=0.02)
     assert calc["out_tipping_p_null"] == (approx(flip, rel=0.02) if flip < inf else "not in this range")
     names = {item.label: name for name, item in MODEL_INPUTS.items()}
-    bars = [row for row in calc.sheet("What matters")[:-10] if row[0] in names]
+    bars = [row for row in calc.sheet("What matters")[:-11] if row[0] in names]
     assert len(bars) == 8
     for label, low, high, least, greatest, *_ in bars:
         band = xladdin.alpha_band({names[label]: (low, high)}, **model, side=side)

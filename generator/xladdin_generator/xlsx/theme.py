@@ -38,6 +38,7 @@ STYLES = {
     "aside": Style(colour=MUTED, underline=GRID),
     "aside number": Style(colour=MUTED, italic=True, underline=GRID, align="right"),
     "text": Style(),
+    "number": Style(align="right"),
     "text wrapped": Style(wrap=True),
     "code": Style(colour=MUTED, underline=GRID, wrap=True),
     "note": Style(colour=MUTED, italic=True),
@@ -51,7 +52,6 @@ STYLES = {
     "ignore": Style(colour=MUTED, underline=GRID),
     "result": Style(align="right", underline=GRID),
     "header text": Style(bold=True, fill=ACCENT_TINT, underline=ACCENT),
-    "built text": Style(fill=BUILT_FILL, underline=GRID),
     "built": Style(align="right", fill=BUILT_FILL, underline=GRID),
     # Not meant to be read: it hides a result until the reader has made a guess.
     "covered": Style(colour=BUILT_FILL, fill=BUILT_FILL),

@@ -9,18 +9,13 @@ from xladdin_generator.formulas.fields import entry
 from xladdin_generator.formulas.protocol import End, Further
 from xladdin_generator.formulas.snapshot import Snapshot
 from xladdin_generator.scenario.checked_scenario import Scenario
-from xladdin_generator.workbook.copies import UNSEEN
 from xladdin_generator.workbook.decision import Tools
 from xladdin_generator.workbook.findings import Findings
 from xladdin_generator.workbook.inputs_panel import Panel, unit_of
-from xladdin_generator.xlsx.book import Area, Sheet
+from xladdin_generator.xlsx.book import Sheet
 from xladdin_generator.xlsx.formula import Formula, Term
-from xladdin_generator.xlsx.functions import AND, IF, IFERROR, NOT, is_blank
+from xladdin_generator.xlsx.functions import IF, IFERROR, is_blank
 from xladdin_generator.xlsx.theme import AUTO
-
-STALE = "out of date"
-_BUILT = "Grey results were computed when this workbook was built. The inputs are still the same."
-_STALE = "An input has changed, so grey results that depend on it are hidden. Build again, or use the add-in."
 
 
 class Context(NamedTuple):
@@ -52,24 +47,16 @@ class FurtherPage:
         self.context, self.sheet, self.row = context, sheet, 5
         self.block = context.tools.workings.block(sheet.name)
         self.problem = context.findings.display.problem
-        self._flags: dict[str, Formula] = {}
         sheet.put(1, 1, title, "title")
-        sheet.heights |= {1: 27, 2: 30, 3: 21, 5: 5}
+        sheet.heights |= {1: 27, 2: 30, 3: 21, 4: 5, 5: 5}
 
     def banner(self, headline: Term, reason: Term, name: str) -> Formula:
-        """Write the top rows, and return the first. Call it last, once all results are in."""
+        """Write the top rows, and return the first."""
         sheet, last, problem = self.sheet, len(self.sheet.widths), self.problem
         top = sheet.band(
             2, 1, last, IF(is_blank(problem), headline, "Check the inputs."), "verdict", f"out_{name}"
         )
         sheet.band(3, 1, last, IF(is_blank(problem), reason, problem), "reason")
-        status: Term = "Every result here is live."
-        if self._flags:
-            flags = self.block.stack("current", *(1 * flag for flag in self._flags.values()))
-            stale = sheet.put(1, last - 1, 1 * NOT(AND(flags)), number_format=UNSEEN)
-            status = IF(stale, _STALE, _BUILT)
-            sheet.highlight(Area(4, 1, 4, last), stale.equals(1), "warning")
-        sheet.band(4, 1, last, status, "note", f"out_{name}_status")
         return top
 
     def side(self) -> Formula:
@@ -111,11 +98,7 @@ class FurtherPage:
             self.row, column, self.context.findings.display.number(value), style, form, name
         )
 
-    def while_current(self, current: Formula, value: Term) -> Formula:
-        self._flags[current.text] = current
-        return IF(current, value, STALE)
-
-    def notes(self, lines: Sequence[str]) -> None:
+    def notes(self, lines: Sequence[Term]) -> None:
         self.row += 1
         for line in lines:
             self.row += 1

@@ -12,14 +12,15 @@ from xladdin_generator.workbook.display import NO_VALUE
 from xladdin_generator.workbook.further.answer_cells import AnswerCells
 from xladdin_generator.workbook.further.frame import Context, FurtherPage
 from xladdin_generator.xlsx.book import Area, Sheet
-from xladdin_generator.xlsx.formula import Formula
-from xladdin_generator.xlsx.functions import AND, IF, IFERROR, ISNUMBER, NOT, TRIM, is_blank
+from xladdin_generator.xlsx.formula import Formula, Term
+from xladdin_generator.xlsx.functions import AND, IF, IFERROR, ISNUMBER, NOT, TRIM, first_of, is_blank
 from xladdin_generator.xlsx.theme import AUTO
 
 _DECISION = Input(
     "decision", "You would", "What you are sure you would do.", kind="choice", choices=("act", "not act")
 )
 _ELSEWHERE = "The estimate, its standard error and any input that is not here are on the Decision sheet."
+_ONLY_AS_BUILT = "This table is for the inputs that the file came with. It goes away once you change one."
 _UNLINKED = "A number typed on the Decision sheet has replaced one of these answers."
 
 
@@ -52,7 +53,7 @@ def fill_in_words(
         page.row += 1
         sheet.band(page.row, 1, last, IF(is_blank(findings.display.problem), sentence, NO_VALUE), "label")
     if sure_cases(context.scenario):
-        _reverse_check(page)
+        _agreeing_values(page, _sure_decisions(page))
     page.banner(headline, reason if best_action is None else best_action & " See the Actions sheet.", "words")
 
 
@@ -66,9 +67,9 @@ def _outside_limits(page: FurtherPage) -> list[Formula]:
     return [IFERROR(sentence, "") for sentence in sentences]
 
 
-def _reverse_check(page: FurtherPage) -> None:
-    _, scenario, panel, findings, _, snapshot = page.context
-    sheet, cells = page.sheet, []
+def _sure_decisions(page: FurtherPage) -> list[Formula]:
+    """Returns the yellow cells."""
+    scenario, findings, sheet, cells = page.context.scenario, page.context.findings, page.sheet, []
     page.header("Decisions that you are sure of", "Estimate", "You would", None, "The model")
     for s, acts in sure_cases(scenario):
         page.label("At an estimate of")
@@ -76,17 +77,37 @@ def _reverse_check(page: FurtherPage) -> None:
         decision = entry(sheet, page.row, 3, _DECISION, "act" if acts else "not act")
         agrees = findings.passes(findings.case.ends, estimate).equals(TRIM(decision).equals("act"))
         sheet.put(page.row, 4, None, "label")
-        shown = page.live(5, IF(ISNUMBER(estimate), IF(agrees, "agrees", "disagrees"), NO_VALUE), "General")
+        outcome = first_of(
+            (NOT(ISNUMBER(estimate)), NO_VALUE),
+            # The rule rests on the standard error, which doubtful readings spoil.
+            (NOT(is_blank(findings.doubt)), "see Readings"),
+            (agrees, "agrees"),
+            otherwise="disagrees",
+        )
+        shown = page.live(5, outcome, "General")
         sheet.highlight(Area(page.row, 5, page.row, 5), shown.equals("disagrees"), "warning")
         cells += [estimate, decision]
-    check = reverse_check(scenario)
+    return cells
+
+
+def _agreeing_values(page: FurtherPage, decisions: list[Formula]) -> None:
+    """No cell function gives these, so they are computed at build time, and shown until an input changes."""
+    sheet, inputs = page.sheet, page.context.panel.cells
+    check = reverse_check(page.context.scenario)
     assert check is not None
-    # No cell function gives these, so they are computed at build time in every kind of workbook.
-    current = snapshot.of(
-        [*(cell for name, cell in panel.cells.items() if name not in ("s", "side")), *cells]
-    )
-    page.header("Changing one input, it agrees with all of them", "Stated", "At", until=5)
+    used = [cell for name, cell in inputs.items() if name not in ("s", "side")]
+    unchanged = page.context.snapshot.of([*used, *decisions])
+    current = page.context.tools.book.define("out_sure_values_hold", unchanged)
+
+    def add_row(label: Term, stated: Term, values: Term, style: str) -> None:
+        page.row += 1
+        sheet.put(page.row, 1, IF(current, label, ""))
+        sheet.put(page.row, 2, IF(current, stated, ""), "number", AUTO)
+        sheet.put(page.row, 3, IF(current, values, ""))
+        sheet.highlight(Area(page.row, 1, page.row, 5), current, style)
+
+    page.row += 1
+    add_row("Changing one input, it agrees with all of them", "Stated", "At", "header")
     for name, stretches in check.agreeing_values.items():
-        page.label(MODEL_INPUTS[name].label)
-        sheet.put(page.row, 2, blank_or(panel.cells[name]), "result", AUTO)
-        sheet.band(page.row, 3, 5, page.while_current(current, stretches_text(stretches)), "built text")
+        add_row(MODEL_INPUTS[name].label, blank_or(inputs[name]), stretches_text(stretches), "built")
+    sheet.put(page.row + 1, 1, IF(current, _ONLY_AS_BUILT, ""), "note")

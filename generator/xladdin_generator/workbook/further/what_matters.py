@@ -30,6 +30,8 @@ from xladdin_generator.xlsx.theme import AUTO, PROBABILITY
 
 _CHART_ROWS = 16
 _UNKNOWN, _NOT_STATED = -1, -0.5
+_BUILT = "The grey table holds only for the inputs that this file came with. All else follows your changes."
+_OTHER_INPUTS = "For other inputs, name them under [two_way] in the scenario file and build again."
 
 
 class Span(NamedTuple):
@@ -147,5 +149,5 @@ def _two_way(page: FurtherPage) -> None:
             if current is None:
                 page.live(column, shown, PROBABILITY)
             else:
-                page.live(column, page.while_current(current, shown), PROBABILITY, style="built")
-    page.notes(["For other inputs, name them under [two_way] in the scenario file and build again."])
+                page.live(column, IF(current, shown, "out of date"), PROBABILITY, style="built")
+    page.notes([_OTHER_INPUTS] if current is None else [_BUILT, _OTHER_INPUTS])
