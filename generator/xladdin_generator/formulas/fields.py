@@ -97,7 +97,14 @@ def range_problem(item: Input, cell: Formula, ends: Range) -> Formula:
     return IF(IFERROR(OR(AND(*map(is_blank, ends)), fine), False), "", problem)
 
 
-def sign_problem(cells: Mapping[str, Formula], ranges: Mapping[str, Range]) -> Formula:
+def problems_of_ranges(
+    items: Mapping[str, Input], cells: Mapping[str, Formula], ranges: Mapping[str, Range]
+) -> list[Formula]:
+    each = [range_problem(items[name], cells[name], ends) for name, ends in ranges.items()]
+    return [*each, _sign_problem(cells, ranges)] if ranges else []
+
+
+def _sign_problem(cells: Mapping[str, Formula], ranges: Mapping[str, Range]) -> Formula:
     """What is wrong with the signs at the ends of the losses' ranges, or empty text."""
     cases = []
     for names in RIGHT_LOSSES, LEFT_LOSSES:

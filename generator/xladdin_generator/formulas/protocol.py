@@ -14,6 +14,8 @@ from xladdin_generator.xlsx.functions import IF, is_blank
 
 # The inputs' cells by name. `kind` is a constant, and is left out for a fault.
 Cells = Mapping[str, Formula]
+# A side: 1 or −1, or the cell that chooses between them.
+Sign = float | Formula
 # How the names begin of the cells that replace the coefficients, which are then blank.
 CURVE_AT, CURVE_COST, SPECIFICATION = "loss_curve_at_", "loss_curve_cost_", "specification_"
 # The blank rows under a curve's points.
@@ -55,6 +57,14 @@ class End(NamedTuple):
     outward: Formula
     """The break-even, counted away from 0. It is ±1e300 if acting never or always pays."""
     alpha: Formula
+
+
+def on_side(sign: Sign, result: Callable[[float], Formula]) -> Formula:
+    return IF(sign > 0, result(1), result(-1)) if isinstance(sign, Formula) else result(sign)
+
+
+def end_on_side(sign: Sign, ends: Mapping[float, End]) -> End:
+    return End(on_side(sign, lambda side: ends[side].outward), on_side(sign, lambda side: ends[side].alpha))
 
 
 class Band(NamedTuple):

@@ -18,7 +18,14 @@ from xladdin_generator.workbook import typed_readings
 from xladdin_generator.workbook.about import add_about
 from xladdin_generator.workbook.copies import guard_copies
 from xladdin_generator.workbook.counts.count_book import count_book
-from xladdin_generator.workbook.decision import TOP, Tools, add_hint, decision_frame, fill_decision
+from xladdin_generator.workbook.decision import (
+    TOP,
+    USUAL_HINT,
+    Tools,
+    add_hint,
+    decision_frame,
+    fill_decision,
+)
 from xladdin_generator.workbook.further import answer_cells
 from xladdin_generator.workbook.further.actions_sheet import add_ladder
 from xladdin_generator.workbook.further.frame import Context, side_in_question
@@ -114,9 +121,7 @@ def decision_book(scenario: Scenario, formulas: str = "plain") -> Book:
 
 
 def _add_hint(sheet: Sheet, panel: Panel, best_action: Formula | None) -> None:
-    hint: Term = (
-        "Change the yellow boxes. Select one to read what it means." if best_action is None else best_action
-    )
+    hint: Term = USUAL_HINT if best_action is None else best_action
     if panel.readings:
         used = sheet.book.define("out_readings_used", panel.readings.used)
         hint = IF(used, "The Readings sheet gives the estimate, so the three grey boxes are not used.", hint)

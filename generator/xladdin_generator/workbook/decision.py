@@ -1,9 +1,11 @@
 """A decision sheet: the verdict, beside the inputs, the results and the pictures."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from xladdin.advice.verdicts import LABELS
-from xladdin_generator.formulas.protocol import Calculator
+from xladdin.advice.words import DecisionKind
+from xladdin_generator.formulas.protocol import Calculator, Evidence
 from xladdin_generator.formulas.workings import Workings
 from xladdin_generator.workbook import inputs_panel
 from xladdin_generator.workbook.copies import UNSEEN
@@ -20,6 +22,7 @@ TOP = 6
 _WIDTHS = (*inputs_panel.WIDTHS, 2, 23, 12, 12, 2, 29, 12)
 RULE, EVIDENCE, LAST = 8, 12, 13
 CHART_ROWS = 16
+USUAL_HINT = "Change the yellow boxes. Select one to read what it means."
 
 
 class Tools(NamedTuple):
@@ -29,6 +32,12 @@ class Tools(NamedTuple):
     calculator: Calculator
     workings: Workings
     """For the verdicts and the charts' data."""
+
+
+class ResultRow(NamedTuple):
+    label: Term
+    value: Formula
+    number_format: str
 
 
 def add_hint(sheet: Sheet, hint: Term, style: str = "note") -> None:
@@ -51,7 +60,7 @@ def fill_decision(tools: Tools, sheet: Sheet, panel: Panel, note: str, named: bo
     sheet.band(5, 1, LAST, findings.explanation, "text", "out_explanation" if named else None)
     ends = [end.outward for sign, band in findings.bands.items() for end in (findings.case.ends[sign], *band)]
     add_checks(sheet, findings.display, *ends, findings.evidence.expected_loss, findings.ground)
-    results = _rule_table(sheet, findings, bool(panel.ranges)) | _evidence_table(sheet, findings)
+    results = _rule_table(sheet, findings, bool(panel.ranges)) | _estimate_table(sheet, findings)
     for name, cell in results.items() if named else ():
         tools.book.define(f"out_{name}", cell)
     pictures = Pictures(tools.workings.block(f"{sheet.name}: pictures"), findings)
@@ -105,32 +114,36 @@ def _rule_table(sheet: Sheet, findings: Findings, banded: bool) -> dict[str, For
     return results
 
 
-def _evidence_table(sheet: Sheet, findings: Findings) -> dict[str, Formula]:
-    display, evidence, observed = findings.display, findings.evidence, findings.observed
-    labels = LABELS[findings.wording.kind]
-    side = IF(findings.reported_sign > 0, "right", "left")
-    rows = {
-        "verdict": ("Verdict", observed(findings.verdict), "General"),
-        "p": ("p-value, one-sided", observed(findings.p), PROBABILITY),
-        "expected_loss": (labels["expected_loss"], observed(evidence.expected_loss), AUTO),
-        "posterior_null": (
-            f"{labels['posterior_null']}, P(H0)",
-            observed(evidence.posterior_null),
-            PROBABILITY,
+def _estimate_table(sheet: Sheet, findings: Findings) -> dict[str, Formula]:
+    display, end, sign = findings.display, findings.reported, findings.reported_sign
+    side = IF(sign > 0, "right", "left")
+    rows = evidence_rows(findings.wording.kind, findings.verdict, findings.p, findings.evidence, display)
+    rows = {name: row._replace(value=findings.observed(row.value)) for name, row in rows.items()}
+    rows["breakeven_s"] = ResultRow("Break-even, " & side, display.breakeven(end, sign), AUTO)
+    rows["implied_alpha"] = ResultRow("Implied α, " & side, display.alpha(end), PROBABILITY)
+    return evidence_table(sheet, "Your estimate", rows)
+
+
+def evidence_rows(
+    kind: DecisionKind, verdict: Formula, p: Formula, evidence: Evidence, display: Display
+) -> dict[str, ResultRow]:
+    """The results that need an estimate or a count."""
+    labels = LABELS[kind]
+    return {
+        "verdict": ResultRow("Verdict", verdict, "General"),
+        "p": ResultRow("p-value, one-sided", p, PROBABILITY),
+        "expected_loss": ResultRow(labels["expected_loss"], evidence.expected_loss, AUTO),
+        "posterior_null": ResultRow(
+            f"{labels['posterior_null']}, P(H0)", evidence.posterior_null, PROBABILITY
         ),
-        "bayes_factor": ("Bayes factor, BF10", observed(display.bayes_factor(evidence)), AUTO),
-        "breakeven_s": (
-            "Break-even, " & side,
-            display.breakeven(findings.reported, findings.reported_sign),
-            AUTO,
-        ),
-        "implied_alpha": ("Implied α, " & side, display.alpha(findings.reported), PROBABILITY),
+        "bayes_factor": ResultRow("Bayes factor, BF10", display.bayes_factor(evidence), AUTO),
     }
-    sheet.band(TOP, EVIDENCE, LAST, "Your estimate", "header")
+
+
+def evidence_table(sheet: Sheet, heading: str, rows: Mapping[str, ResultRow]) -> dict[str, Formula]:
+    sheet.band(TOP, EVIDENCE, LAST, heading, "header")
     results = {}
-    for row, (name, (label, value, number_format)) in enumerate(rows.items(), TOP + 1):
+    for row, (name, (label, value, form)) in enumerate(rows.items(), TOP + 1):
         sheet.put(row, EVIDENCE, label, "label")
-        results[name] = sheet.put(
-            row, LAST, value, "key result" if name == "verdict" else "result", number_format
-        )
+        results[name] = sheet.put(row, LAST, value, "key result" if name == "verdict" else "result", form)
     return results

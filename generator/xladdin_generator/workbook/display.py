@@ -1,22 +1,13 @@
 """How results are shown: a number only where it is right, and words elsewhere."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
-from xladdin_generator.formulas.fields import input_problem
 from xladdin_generator.formulas.protocol import End, Evidence
 from xladdin_generator.formulas.workings import Block
-from xladdin_generator.scenario.model_tables import SETTABLE
 from xladdin_generator.text import phrases
 from xladdin_generator.xlsx.formula import Formula, Term
-from xladdin_generator.xlsx.functions import (
-    AND,
-    IF,
-    IFERROR,
-    first_of,
-    is_blank,
-)
+from xladdin_generator.xlsx.functions import AND, IF, IFERROR, first_of, is_blank
 
 OUT_OF_RANGE, CHECK_INPUTS, NO_VALUE = "out of range", "check inputs", "–"
 
@@ -45,12 +36,9 @@ class Display(NamedTuple):
         return IF(evidence.bayes_factor >= ENDLESS, "over 1E+250", evidence.bayes_factor)
 
 
-def display_for(
-    block: Block, cells: Mapping[str, Formula], *more_problems: Term, of_answers: Term = ""
-) -> Display:
-    """A problem `of_answers` in plain words comes first, since it spoils the inputs that they give."""
-    found = (of_answers, input_problem(SETTABLE, cells), *more_problems)
-    problems = [block.let("problem", problem) for problem in found if isinstance(problem, Formula)]
+def display_for(block: Block, *problems: Term) -> Display:
+    """Each problem is a sentence or empty text, and the first that is found is shown."""
+    cells = [block.let("problem", problem) for problem in problems if isinstance(problem, Formula)]
     return Display(
-        block.let("first problem", first_of(*((p.differs(""), p) for p in problems), otherwise=""))
+        block.let("first problem", first_of(*((own.differs(""), own) for own in cells), otherwise=""))
     )

@@ -8,9 +8,9 @@ from xladdin.advice.verdicts import Finding, advise
 from xladdin.advice.wording import Wording
 from xladdin.advice.words import DecisionKind
 from xladdin.model.verdict import VERDICTS
-from xladdin_generator.formulas.fields import range_problem, sign_problem
+from xladdin_generator.formulas.fields import input_problem, problems_of_ranges
 from xladdin_generator.formulas.plain.model import Model, model_in
-from xladdin_generator.formulas.protocol import Band, Calculator, Case, End, stated_or
+from xladdin_generator.formulas.protocol import Band, Calculator, Case, End, end_on_side, stated_or
 from xladdin_generator.formulas.ruling import LiveRuling
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.scenario.model_tables import SETTABLE
@@ -27,9 +27,7 @@ def reported_end(
 ) -> tuple[End, Formula]:
     """The end on the side that the `side` input asks for, and that side's sign."""
     sign = block.let("reported side", IF(TRIM(cells["side"]).equals("left"), -1, 1))
-    return End(
-        *(block.let("reported", IF(sign > 0, *pair)) for pair in zip(ends[1], ends[-1], strict=True))
-    ), sign
+    return End(*(block.let("reported", part) for part in end_on_side(sign, ends))), sign
 
 
 class Findings:
@@ -38,11 +36,14 @@ class Findings:
     def __init__(self, block: Block, calculator: Calculator, title: str, panel: Panel) -> None:
         self.block, self.words, cells = block, panel.words, panel.cells
         self._cells, self._no_result = cells, calculator.no_result
-        problems = (range_problem(SETTABLE[name], cells[name], ends) for name, ends in panel.ranges.items())
-        signs = [sign_problem(cells, panel.ranges)] if panel.ranges else []
         self.model: Model = model_in(block, cells)
         self.display = display_for(
-            block, cells, *problems, *signs, self.model.loss.problem, of_answers=panel.problem
+            block,
+            # A bad answer in plain words comes first, since it spoils the inputs that it gives.
+            panel.problem,
+            input_problem(SETTABLE, cells),
+            *problems_of_ranges(SETTABLE, cells, panel.ranges),
+            self.model.loss.problem,
         )
         self.case: Case = calculator.case(title, cells)
         math = SheetArithmetic(block)

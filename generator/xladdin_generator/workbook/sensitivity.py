@@ -7,7 +7,7 @@ from typing import Any
 
 from xladdin.advice.arithmetic import BEYOND_REACH
 from xladdin.functions.inputs import LEFT_LOSSES, RIGHT_LOSSES
-from xladdin_generator.formulas.fields import blank_or, entry
+from xladdin_generator.formulas.fields import blank_or, entry, input_problem
 from xladdin_generator.formulas.protocol import Case
 from xladdin_generator.scenario.checked_scenario import Scenario, Variant
 from xladdin_generator.scenario.loading import PRINTED_KEYS
@@ -108,10 +108,8 @@ class SensitivitySheet:
         else:
             block = tools.workings.block(variant.name)
             cells = base.cells | {name: block.let(name, source) for name, source in sources.items()}
-            case, display = (
-                tools.calculator.case(variant.name, cells),
-                display_for(block, cells, stated.problem),
-            )
+            case = tools.calculator.case(variant.name, cells)
+            display = display_for(block, input_problem(SETTABLE, cells), stated.problem)
         self._outputs(row, cells, case, display, variant.printed)
 
     def _outputs(

@@ -3,13 +3,13 @@
 from collections.abc import Mapping, Sequence
 from functools import partial
 
+from xladdin.advice.arithmetic import ENDLESS
 from xladdin.cells.signatures import REASON
 from xladdin.functions.checks import FARTHEST
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.calls.caller import Caller
 from xladdin_generator.formulas.calls.further_calls import CalledFurther
-from xladdin_generator.formulas.plain.model import ENDLESS, Cells
-from xladdin_generator.formulas.protocol import Band, End, Evidence, Range
+from xladdin_generator.formulas.protocol import Band, Cells, End, Evidence, Range
 from xladdin_generator.formulas.workings import Block, Workings
 from xladdin_generator.xlsx.book import Book
 from xladdin_generator.xlsx.formula import Formula

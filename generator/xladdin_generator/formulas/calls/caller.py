@@ -15,7 +15,7 @@ from xladdin.cells.signatures import in_more
 from xladdin.functions.declare import DECLARATIONS, Declaration
 from xladdin_generator.formulas.calls.call_formula import call_formula, copy_of
 from xladdin_generator.formulas.calls.call_table import CallTable
-from xladdin_generator.formulas.protocol import Range
+from xladdin_generator.formulas.protocol import CURVE_AT, CURVE_COST, SPECIFICATION, Range, curve_rows
 from xladdin_generator.formulas.workings import Workings
 from xladdin_generator.scenario.model_tables import SETTABLE
 from xladdin_generator.xlsx.book import Area
@@ -23,8 +23,6 @@ from xladdin_generator.xlsx.formula import Formula, Term, term
 from xladdin_generator.xlsx.functions import TRANSPOSE
 
 _TOP = 3
-# How the names of the cells of a loss curve and a specification begin.
-_DEVIATION, _COST, _LIMIT = "loss_curve_at_", "loss_curve_cost_", "specification_"
 
 
 class Caller:
@@ -111,7 +109,7 @@ class Caller:
 
 def _known(declaration: Declaration, cells: Mapping[str, Any]) -> dict[str, Any]:
     others = cells.keys() - declaration.inputs.keys() - SETTABLE.keys()
-    if strangers := [name for name in others if not name.startswith((_DEVIATION, _COST, _LIMIT))]:
+    if strangers := [name for name in others if not name.startswith((CURVE_AT, CURVE_COST, SPECIFICATION))]:
         raise ValueError(f"{declaration.name} has no input {sorted(strangers)}.")
     return {name: cell for name, cell in cells.items() if name in declaration.inputs}
 
@@ -120,10 +118,9 @@ def _loss_shape_rows(declaration: Declaration, cells: Mapping[str, Any]) -> list
     """The points of a loss curve and the parts of a specification, as `more` takes them."""
     if "loss_curve" not in declaration.inputs:
         return []
-    points = [name for name in cells if name.startswith(_DEVIATION)]
     return [
-        *((cells[name], cells[name.replace(_DEVIATION, _COST)]) for name in points),
-        *((name, cell) for name, cell in cells.items() if name.startswith(_LIMIT)),
+        *curve_rows(cells),
+        *((name, cell) for name, cell in cells.items() if name.startswith(SPECIFICATION)),
     ]
 
 

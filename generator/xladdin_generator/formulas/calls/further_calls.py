@@ -6,7 +6,7 @@ from functools import partial
 from xladdin.advice.arithmetic import ENDLESS
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.calls.caller import Caller
-from xladdin_generator.formulas.protocol import AlphaTable, Axis, Cells, End, Range, stated_or
+from xladdin_generator.formulas.protocol import AlphaTable, Axis, Cells, End, Range, end_on_side, stated_or
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula
 from xladdin_generator.xlsx.functions import IF, IFERROR, INDEX, ISNUMBER, NA
@@ -19,7 +19,7 @@ class CalledFurther:
         self._block, self._cells, self.sign = block, cells, sign
         inputs = {**cells, "side": block.let("side", IF(sign > 0, "right", "left"))}
         self._call, self._in_table = partial(caller.call, **inputs), partial(caller.call_in_table, **inputs)
-        self._own_alpha = block.let("own α", IF(sign > 0, ends[1].alpha, ends[-1].alpha))
+        self._own_alpha = block.let("own α", end_on_side(sign, ends).alpha)
 
     def extra_costs(self, alphas: Formula) -> Formula:
         return self._block.stack("extra cost", self._call("alpha_regret", alpha=alphas) - self.own_regret())

@@ -5,10 +5,9 @@ from collections.abc import Mapping
 from xladdin.advice.arithmetic import BEYOND_REACH
 from xladdin_generator.formulas.plain.distributions import critical_gap, tail_chance
 from xladdin_generator.formulas.plain.grid import resolves
-from xladdin_generator.formulas.plain.model import on_side
 from xladdin_generator.formulas.plain.next_sample import cost_of_errors
 from xladdin_generator.formulas.plain.solver import Solver
-from xladdin_generator.formulas.protocol import End
+from xladdin_generator.formulas.protocol import End, on_side
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula
 from xladdin_generator.xlsx.functions import (

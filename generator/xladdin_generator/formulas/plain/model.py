@@ -1,6 +1,5 @@
 """The inputs in standard errors, with blanks and mirrored inputs resolved."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from xladdin.advice.arithmetic import ENDLESS
@@ -15,13 +14,6 @@ from xladdin_generator.formulas.protocol import Cells, curve_rows, has_coefficie
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula, term
 from xladdin_generator.xlsx.functions import ABS, AND, IF, ISNUMBER, MAX, MIN, NOT, OR, is_blank
-
-# A side: 1 or −1, or the cell that chooses between them.
-Sign = float | Formula
-
-
-def on_side(sign: Sign, result: Callable[[float], Formula]) -> Formula:
-    return IF(sign > 0, result(1), result(-1)) if isinstance(sign, Formula) else result(sign)
 
 
 class Faults(NamedTuple):

@@ -12,9 +12,9 @@ from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.plain.distributions import kernel, tail_chance
 from xladdin_generator.formulas.plain.grid import FINE, REACH, WINDOW, grid_in, resolvable, resolves
-from xladdin_generator.formulas.plain.model import Model, Sign, on_side
+from xladdin_generator.formulas.plain.model import Model
 from xladdin_generator.formulas.plain.stakes import FAINT, NodeStakes, log_ratio
-from xladdin_generator.formulas.protocol import End
+from xladdin_generator.formulas.protocol import End, Sign, on_side
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula
 from xladdin_generator.xlsx.functions import (
@@ -71,7 +71,7 @@ class Solver:
         self._pays_before_data = block.let(
             "pays before any data", SUM(self.stakes.saved) > SUM(self.stakes.wasted)
         )
-        self.quiet = self._quiet_point()
+        self.quiet, self._dip_balance = self._quiet_point()
 
     def expected_losses(self, z: Formula) -> Formula:
         """At a column of estimates, which the nodes must serve."""
@@ -92,7 +92,7 @@ class Solver:
         high = let("bracket, high", IF(height > 0, hump, MIN(paying, MAX(outward))))
         low = let("bracket, low", MAX(IF(outward < high, outward, start), start))
         root, settled = self._root(
-            sign, self._known(sign, low, self._dip.balance), self._known(sign, high, height)
+            sign, self._known(sign, low, self._dip_balance), self._known(sign, high, height)
         )
         found = first_of(
             (NOT(self._resolvable), NA()),
@@ -135,8 +135,11 @@ class Solver:
         balance = log_ratio(*self.stakes.sums(z, wanted))
         return (self.block.stack if np.ndim(z.value) else self.block.let)("balance", balance)
 
-    def _quiet_point(self) -> Formula:
-        """The point nearest to 0 at which acting does not pay; `ENDLESS` if it always pays."""
+    def _quiet_point(self) -> tuple[Formula, Formula]:
+        """The point nearest to 0 at which acting does not pay; `ENDLESS` if it always pays.
+
+        It is a stop or the bottom of a dip between stops, whose balance comes second.
+        """
         model, scan, scanned = self.model, self.scan, self.scanned
         # Where both sums have underflowed, the balance says nothing.
         quiet = (scanned <= 0) * (self._wasted_at_stops > FAINT)
@@ -146,7 +149,7 @@ class Solver:
         dips = (middle <= before) * (middle <= after) * (middle > 0) * (ABS(place) < nearest)
         depths = self.block.stack("dips", IF(dips, middle, ENDLESS))
         has_dip = MIN(depths) < ENDLESS
-        dip, depth = self._dip = self._extreme("dip", MATCH(MIN(depths), depths, 0) + 1, -1, has_dip)
+        dip, depth = self._extreme("dip", MATCH(MIN(depths), depths, 0) + 1, -1, has_dip)
         lowest_of_all = AND(MIN(depths) <= MIN(scanned), resolves(model, self.grid, dip))
         # Quiet stops equally far on both sides leave open which stretch is the nearer.
         tied = SUMPRODUCT(1 * distances.equals(nearest)) > 1
@@ -157,7 +160,7 @@ class Solver:
             (nearest < ENDLESS, IF(tied, NA(), INDEX(scan, MATCH(nearest, distances, 0)))),
             otherwise=IF(AND(lowest_of_all, self._pays_far_out()), ENDLESS, NA()),
         )
-        return self.block.let("quiet point", point)
+        return self.block.let("quiet point", point), depth
 
     def _every_loss_pays(self) -> Formula:
         """Whether acting is free and harmless, or every θ that can occur costs more than acting."""

@@ -1,6 +1,7 @@
 """One input moved over a range: how far α swings, and where the decision flips."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -8,9 +9,9 @@ from xladdin.advice.arithmetic import BEYOND_REACH, ENDLESS
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.plain.band_search import BENT, parabola_top, value_within
 from xladdin_generator.formulas.plain.grid import REACH
-from xladdin_generator.formulas.plain.model import Model, Sign, on_side
+from xladdin_generator.formulas.plain.model import Model
 from xladdin_generator.formulas.plain.solver import Solver
-from xladdin_generator.formulas.protocol import Cells, End, Range, stated_or
+from xladdin_generator.formulas.protocol import Cells, End, Range, Sign, end_on_side, on_side, stated_or
 from xladdin_generator.formulas.workings import Block
 from xladdin_generator.xlsx.formula import Formula, Term, term
 from xladdin_generator.xlsx.functions import (
@@ -57,12 +58,6 @@ class Stated(NamedTuple):
     ends: Mapping[float, End]
     sign: Formula
 
-    def end(self, sign: Sign) -> End:
-        ends = self.ends
-        return End(
-            on_side(sign, lambda side: ends[side].outward), on_side(sign, lambda side: ends[side].alpha)
-        )
-
 
 class PlainSweep:
     def __init__(
@@ -75,10 +70,10 @@ class PlainSweep:
         wide: bool,
     ) -> None:
         self._block, self._solver_of, self._name, self._range = block, solver_of, name, ends
-        self._cells, self._model, _, self._sign = stated
+        self._cells, self._model, self._sign = stated.cells, stated.model, stated.sign
         self._parts = (_PARTS_IF_WIDE if wide else _PARTS) if name in BENT else 1
         if self._parts == _PARTS:
-            inside = [_Solved(stated.cells[name], stated.end)]
+            inside = [_Solved(stated.cells[name], partial(end_on_side, ends=stated.ends))]
         else:
             inside = [self._solved(self._value(part / self._parts)) for part in range(1, self._parts)]
         self._knots = [self._solved(ends.low), *inside, self._solved(ends.high)]

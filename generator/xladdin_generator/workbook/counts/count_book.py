@@ -20,7 +20,7 @@ from xladdin_generator.workbook.about import add_about
 from xladdin_generator.workbook.copies import guard_copies
 from xladdin_generator.workbook.counts.count_findings import CountFindings
 from xladdin_generator.workbook.counts.count_sheet import WHOLE, fill_count_sheet
-from xladdin_generator.workbook.decision import TOP, Tools, add_hint, decision_frame
+from xladdin_generator.workbook.decision import TOP, USUAL_HINT, Tools, add_hint, decision_frame
 from xladdin_generator.workbook.display import NO_VALUE
 from xladdin_generator.workbook.inputs_panel import WIDTHS, entry_panel, unit_of
 from xladdin_generator.workbook.modes import MODES
@@ -77,7 +77,7 @@ class _CountBook:
             self._block, self._case(sheet.name, panel.cells), panel, scenario.settable
         )
         fill_count_sheet(Tools(book, self._calculator, self._workings), sheet, panel, self._findings)
-        add_hint(sheet, "Change the yellow boxes. Select one to read what it means.")
+        add_hint(sheet, USUAL_HINT)
         self._add_sampling()
         self._add_rules("Several actions, at the costs in the scenario file", scenario.rungs)
         self._add_rules("Other scenarios", scenario.variants)

@@ -11,15 +11,15 @@ from xladdin.model.verdict import RARE_SHARE
 from xladdin_generator.formulas.counts.count_cases import CountCase
 from xladdin_generator.formulas.counts.rate_grid import share_of_tail
 from xladdin_generator.formulas.counts.sampled import Sampled, sampled_in
-from xladdin_generator.formulas.fields import input_problem, range_problem, sign_problem
+from xladdin_generator.formulas.fields import input_problem, problems_of_ranges
 from xladdin_generator.formulas.plain.model import Model, model_in
 from xladdin_generator.formulas.protocol import Band, End, Evidence, stated_or
 from xladdin_generator.formulas.ruling import LiveRuling
 from xladdin_generator.formulas.workings import Block
-from xladdin_generator.workbook.display import NO_VALUE, Display
+from xladdin_generator.workbook.display import NO_VALUE, display_for
 from xladdin_generator.workbook.inputs_panel import Panel
 from xladdin_generator.workbook.sheet_arithmetic import SheetArithmetic
-from xladdin_generator.xlsx.formula import Formula, Term, term
+from xladdin_generator.xlsx.formula import Formula, Term
 from xladdin_generator.xlsx.functions import ABS, AND, IF, IFERROR, INT, OR, first_of, is_blank
 
 
@@ -30,7 +30,13 @@ class CountFindings:
         self.case, cells = case, panel.cells
         self.sampled = sampled = sampled_in(block, cells)
         self.model = model_in(block, sampled.as_estimate(cells))
-        self.display = Display(_first_problem(block, panel, items, term(self.model.loss.problem)))
+        self.display = display_for(
+            block,
+            input_problem(items, cells),
+            _sample_problem(panel, items),
+            *problems_of_ranges(items, cells, panel.ranges),
+            self.model.loss.problem,
+        )
         wording = Wording(SheetArithmetic(block), panel.kind, panel.words, 0)
         self.wording = CountWording(wording, sampled.amount, sampled.target, "exposure" in cells)
         self.rule = CountRule(case.limits, *case.bands(panel.ranges))
@@ -103,19 +109,6 @@ class _CountRuling(LiveRuling):
             for sign in SIGNS.values()
         )
         return IF(z > 0, right, left)
-
-
-def _first_problem(block: Block, panel: Panel, items: Mapping[str, Input], of_loss: Formula) -> Formula:
-    cells = panel.cells
-    found = [
-        input_problem(items, cells),
-        _sample_problem(panel, items),
-        *(range_problem(items[name], cells[name], ends) for name, ends in panel.ranges.items()),
-        sign_problem(cells, panel.ranges),
-        of_loss,
-    ]
-    problems = [block.let("problem", problem) for problem in found]
-    return block.let("first problem", first_of(*((own.differs(""), own) for own in problems), otherwise=""))
 
 
 def _sample_problem(panel: Panel, items: Mapping[str, Input]) -> Formula:

@@ -1,16 +1,25 @@
 """The decision sheet for a count: the verdict and the rule, beside the inputs and the pictures."""
 
-from xladdin.advice.verdicts import LABELS
 from xladdin.model.verdict import VERDICTS
 from xladdin_generator.formulas.protocol import End
 from xladdin_generator.workbook.counts.count_findings import CountFindings
 from xladdin_generator.workbook.counts.count_pictures import CountPictures
-from xladdin_generator.workbook.decision import CHART_ROWS, EVIDENCE, LAST, RULE, TOP, Tools, add_checks
+from xladdin_generator.workbook.decision import (
+    CHART_ROWS,
+    LAST,
+    RULE,
+    TOP,
+    ResultRow,
+    Tools,
+    add_checks,
+    evidence_rows,
+    evidence_table,
+)
 from xladdin_generator.workbook.inputs_panel import Panel
 from xladdin_generator.xlsx.book import Area, Sheet
 from xladdin_generator.xlsx.formula import Formula
 from xladdin_generator.xlsx.functions import CHOOSE, IF, IFERROR, TRIM, is_blank
-from xladdin_generator.xlsx.theme import AUTO, PROBABILITY
+from xladdin_generator.xlsx.theme import PROBABILITY
 
 WHOLE = "#,##0"
 
@@ -56,27 +65,16 @@ def _rule_table(sheet: Sheet, findings: CountFindings) -> dict[str, Formula]:
 
 
 def _count_table(sheet: Sheet, findings: CountFindings, panel: Panel, rule: dict[str, Formula]) -> None:
-    evidence, observed, labels = findings.evidence, findings.observed, LABELS[panel.kind]
     on_left = TRIM(panel.cells["side"]).equals("left")
     side = IF(on_left, "left", "right")
 
     def reported(name: str) -> Formula:
         return IF(on_left, rule[f"{name}_left"], rule[f"{name}_right"])
 
-    rows = {
-        "verdict": ("Verdict", observed(CHOOSE(findings.ruling.ground + 1, *VERDICTS)), "General"),
-        "p": ("p-value, one-sided", observed(findings.ruling.p), PROBABILITY),
-        "expected_loss": (labels["expected_loss"], observed(evidence.expected_loss), AUTO),
-        "posterior_null": (
-            f"{labels['posterior_null']}, P(H0)",
-            observed(evidence.posterior_null),
-            PROBABILITY,
-        ),
-        "bayes_factor": ("Bayes factor, BF10", observed(findings.display.bayes_factor(evidence)), AUTO),
-        "count_breakeven": ("Break-even count, " & side, reported("count_breakeven"), WHOLE),
-        "count_alpha": ("Implied α, " & side, reported("count_alpha"), PROBABILITY),
-    }
-    sheet.band(TOP, EVIDENCE, LAST, "Your count", "header")
-    for row, (name, (label, value, form)) in enumerate(rows.items(), TOP + 1):
-        sheet.put(row, EVIDENCE, label, "label")
-        sheet.put(row, LAST, value, "key result" if name == "verdict" else "result", form, f"out_{name}")
+    verdict = CHOOSE(findings.ruling.ground + 1, *VERDICTS)
+    rows = evidence_rows(panel.kind, verdict, findings.ruling.p, findings.evidence, findings.display)
+    rows = {name: row._replace(value=findings.observed(row.value)) for name, row in rows.items()}
+    rows["count_breakeven"] = ResultRow("Break-even count, " & side, reported("count_breakeven"), WHOLE)
+    rows["count_alpha"] = ResultRow("Implied α, " & side, reported("count_alpha"), PROBABILITY)
+    for name, cell in evidence_table(sheet, "Your count", rows).items():
+        sheet.book.define(f"out_{name}", cell)

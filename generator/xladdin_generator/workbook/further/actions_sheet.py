@@ -35,7 +35,7 @@ class _Option(NamedTuple):
 
 def add_ladder(context: Context) -> Formula:
     """Add the sheet, and return its headline."""
-    tools, scenario, panel, findings, *_ = context
+    tools, scenario, panel, findings = context.tools, context.scenario, context.panel, context.findings
     page = FurtherPage(
         context, tools.book.add("Actions", (30, 11, 13, 15, 13, 11, 13, 11, 14)), "Several actions"
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from xladdin.functions.inputs import Input
 from xladdin.model.problem import SIGNS
 from xladdin_generator.formulas.fields import entry
-from xladdin_generator.formulas.protocol import End, Further
+from xladdin_generator.formulas.protocol import End, Further, end_on_side
 from xladdin_generator.formulas.snapshot import Snapshot
 from xladdin_generator.scenario.checked_scenario import Scenario
 from xladdin_generator.workbook.decision import Tools
@@ -66,13 +66,8 @@ class FurtherPage:
         return self.block.let("side", IF(on_right, right, left))
 
     def on_side(self, ends: Mapping[float, End]) -> End:
-        on_right = self.context.further.sign > 0
-        return End(
-            *(
-                self.block.let("on that side", IF(on_right, *pair))
-                for pair in zip(ends[1], ends[-1], strict=True)
-            )
-        )
+        end = end_on_side(self.context.further.sign, ends)
+        return End(*(self.block.let("on that side", part) for part in end))
 
     def header(self, *labels: str | None, until: int | None = None) -> None:
         """Start a table, a row below the last."""
