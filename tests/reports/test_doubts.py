@@ -324,3 +324,12 @@ def test_one_value_on_the_other_side_does_not_cancel_a_fault(values, scatter):
 
 def test_a_shortfall_is_called_too_low():
     assert "too low" in weighed({"A": [490, 491, 489, 490.4]}, shortfall=True)["A"]["decision"]
+
+
+@settings(max_examples=60)
+@given(st.integers(0, 2**32), st.sampled_from([{}, {"sd": 1.0}]))
+def test_decide_takes_the_same_second_looks_as_a_report(seed, spread):
+    random = np.random.default_rng(seed)
+    values = 500 + random.normal(0, 1.5) + random.standard_t(1.5, random.integers(2, 12))
+    in_report = weighed({"A": values}, keep_totals=True, **spread)["A"]["verdict"]
+    assert xladdin.decide(values, 500, PLAIN | spread)[0] == in_report

@@ -143,3 +143,19 @@ def test_a_stray_cell_matters_only_on_a_sheet_that_is_read(tmp_path):
     with pytest.raises(InputError, match="The sheet 'Old' reaches"):
         weighed(path)
     assert weighed(path, sheet="Sheet").table["s"].tolist() == [-9.5]
+
+
+@pytest.mark.parametrize("units", [",grams", "-,(g)", "name,[g/m2]", "A,g"])
+def test_a_row_of_units_changes_nothing(tmp_path, units):
+    lines = "A,500\nA,501\nA,499\nB,490\nB,491\nB,489\n"
+    (tmp_path / "clean.csv").write_text(f"line,weight\n{lines}")
+    (tmp_path / "units.csv").write_text(f"line,weight\n{units}\n{lines}")
+    found = weighed(tmp_path / "units.csv")
+    assert found.rows == weighed(tmp_path / "clean.csv").rows
+    assert [*map(str, found.omissions)] == ["Row 2 gives the units, and was left out."]
+
+
+@pytest.mark.parametrize("first", ["A,n/a", ",<490"])
+def test_a_first_row_that_only_lacks_its_figure_is_no_row_of_units(tmp_path, first):
+    (tmp_path / "data.csv").write_text(f"line,weight\n{first}\nA,500\nA,501\nA,499\n")
+    assert "is not a number" in {own.fault for own in weighed(tmp_path / "data.csv").omissions}

@@ -7,11 +7,9 @@ import scipy
 
 from xladdin.inference.comparisons import Comparison, Estimate, OutcomeKind
 from xladdin.inference.moments import Marks, Moments, Positions
-from xladdin.inference.scatter import WIDER
+from xladdin.inference.scatter import BY_CHANCE, WIDER
 from xladdin.numerics.quadrature import Array
 
-BY_CHANCE = 0.001
-"""A split or a part is out of line if chance would make it so less often than this."""
 # A median's variance, over that of the mean of the same normal values.
 _MEDIAN_VARIANCE = np.pi / 2
 

@@ -12,7 +12,8 @@ from xladdin.numerics.quadrature import Array
 
 WIDER = 4
 """A group scatters far more than others if its sd is so many times theirs."""
-_BY_CHANCE = 0.001
+BY_CHANCE = 0.001
+"""A scatter, a split or a part is out of line if chance would make it so less often than this."""
 _FEWEST_FOR_OWN_SD = 4
 _ROUNDING = 1e-12
 
@@ -76,4 +77,4 @@ def _far_wider(moments: Moments) -> Marks:
     # A median uses about half of the information.
     others_df = np.maximum((moments.df.sum() - moments.df) / 2, 1)
     chance = scipy.special.fdtrc(moments.df, others_df, ratio) * np.count_nonzero(moments.df)
-    return (ratio > WIDER**2) & (chance < _BY_CHANCE)
+    return (ratio > WIDER**2) & (chance < BY_CHANCE)

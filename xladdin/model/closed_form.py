@@ -12,7 +12,7 @@ from xladdin.model.losses import Polynomial
 from xladdin.model.problem import Problem
 from xladdin.numerics.lanes import INFINITY, ONE, Lanes, larger, patch, smaller, where
 
-Moments = tuple[Lanes, Lanes, Lanes]
+_Summary = tuple[Lanes, Lanes, Lanes]
 
 _ROOT_HALF = 0.5**0.5
 _ROOT_HALF_PI = (np.pi / 2) ** 0.5
@@ -60,7 +60,7 @@ def integrate_piece(piece: Any, z: Lanes, nearest: Lanes) -> tuple[Lanes, Lanes]
     return log_mass + log_area, constant + linear * mean + quadratic * square
 
 
-def _ray(slope: Lanes) -> Moments:
+def _ray(slope: Lanes) -> _Summary:
     """The log area, mean and mean square of exp(−slope·u − u²/2) for u > 0."""
     cut = larger(slope, _UNCUT)
     area = scipy.special.erfcx(cut * _ROOT_HALF) * _ROOT_HALF_PI
@@ -77,13 +77,13 @@ def _steep_moments(slope: Lanes) -> tuple[Lanes, Lanes]:
     return mean, mean * ratio
 
 
-def _interval(slope: Lanes, width: Lanes) -> Moments:
+def _interval(slope: Lanes, width: Lanes) -> _Summary:
     """The same for 0 < u < width."""
     short = (abs(slope) + width + ONE) * width < _SHORT
     return patch(patch((0.0, 0.0, 0.0), short, _by_nodes, slope, width), ~short, _by_rays, slope, width)
 
 
-def _by_rays(slope: Lanes, width: Lanes) -> Moments:
+def _by_rays(slope: Lanes, width: Lanes) -> _Summary:
     # Subtract the ray beyond the lower end, which is the smaller one, by looking from the higher end.
     fall = (slope + 0.5 * width) * width
     near = larger(slope, -slope - width)
@@ -101,7 +101,7 @@ def _by_rays(slope: Lanes, width: Lanes) -> Moments:
     )
 
 
-def _by_nodes(slope: Lanes, width: Lanes) -> Moments:
+def _by_nodes(slope: Lanes, width: Lanes) -> _Summary:
     tilt, bend = -slope * width, -0.5 * width * width
     area = first = second = 0.0
     for node, weight in _NODES:

@@ -27,7 +27,7 @@ def entries_of(source: Data, scenario: ReportScenario) -> list[Entry]:
         renumbered = isinstance(times[0], str) and not _are_numbered([*map(str, times)])
         for number, check in enumerate(range(series.start, series.stop), 1):
             *names, written = checks.rows.labels[check]
-            remark = " ".join([written] * renumbered + checks.rows.notes.get(check, []))
+            remark = " ".join([*([written] if renumbered else []), *checks.rows.notes.get(check, [])])
             time = float(number) if renumbered else checks.times[check]
             acted = _ACTED.get(float(checks.acted[check]))
             entry = Entry(time, " · ".join(names) or None, figures[check], acted, remark or None)

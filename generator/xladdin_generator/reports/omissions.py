@@ -27,6 +27,7 @@ class Fault(StrEnum):
     NOT_YES_NO = "is neither 0 nor 1, and [data] names no size"
     TOTAL = "marks a row of totals"
     HEADER = "repeats the header"
+    UNITS = "gives the units"
 
 
 class Omission(NamedTuple):
@@ -38,7 +39,7 @@ class Omission(NamedTuple):
     def __str__(self) -> str:
         if self.fault == Fault.TOTAL:
             return f"Row {self.place} holds totals, and was left out."
-        if self.fault == Fault.HEADER:
+        if self.fault in (Fault.HEADER, Fault.UNITS):
             return f"Row {self.row} {self.fault}, and was left out."
         return f"{self.column} {self.fault} in row {self.place}."
 
@@ -94,4 +95,5 @@ class Omissions:
         for (group, column, fault), run in self._runs.items():
             more = f" and {run.count - _EXAMPLES:,} more" if run.count > _EXAMPLES else ""
             places = ", ".join(example.place for example in run.examples)
-            yield group, f"{column} {fault} in {'row' if run.count == 1 else 'rows'} {places}{more}."
+            remedy = " If that column is no input, rename it." if fault is Fault.NOT_A_PRIOR else ""
+            yield group, f"{column} {fault} in {'row' if run.count == 1 else 'rows'} {places}{more}.{remedy}"
