@@ -84,3 +84,12 @@ def test_a_break_even_that_moves_out_of_reach_is_no_tipping_point():
     assert xladdin.tipping_point(20.57, "se", 0.21, 1.42, **inputs) == np.inf
     flip = further_of(inputs).sweep("se", Range(term(0.21), term(1.42)), wide=True).tipping_point(term(20.57))
     assert not flip.value < ENDLESS
+
+
+@np.errstate(all="ignore")
+def test_a_search_that_has_hit_the_tipping_point_stays_there():
+    inputs = PAINT | {"df": 10}
+    sweep = further_of(inputs).sweep("null_width", Range(term(0), term(0.1)), wide=True)
+    for s in np.linspace(0.199, 0.201, 9):
+        exact = xladdin.tipping_point(s, "null_width", 0, 0.1, **inputs)
+        assert sweep.tipping_point(term(s)).value == approx(exact, rel=0.02)

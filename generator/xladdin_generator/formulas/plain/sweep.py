@@ -27,6 +27,7 @@ from xladdin_generator.xlsx.functions import (
     MIN,
     NA,
     OR,
+    first_of,
 )
 
 # The parts into which the range of an input that bends is cut: from half to double, or any range.
@@ -36,6 +37,8 @@ _STEPS = 5
 _SETTLED = 0.01
 # An estimate this many standard errors from its break-even only tells on which side the flip lies.
 _CLEAR = 30
+# With a smaller margin, rounding decides on which side of the flip a trial lies.
+_ON_THE_FLIP = 1e-9
 
 
 class _Solved(NamedTuple):
@@ -165,4 +168,9 @@ class PlainSweep:
         secant = self._block.let("secant", IFERROR(last.value - last.margin / slope, last.value))
         enclosed = (secant - last.value) * (secant - opposite) <= 0
         near = MAX(ABS(last.margin), ABS(previous.margin)) < _CLEAR
-        return self._block.let("next value", IF(AND(enclosed, near), secant, (last.value + opposite) / 2))
+        value = first_of(
+            (ABS(last.margin) < _ON_THE_FLIP, last.value),
+            (AND(enclosed, near), secant),
+            otherwise=(last.value + opposite) / 2,
+        )
+        return self._block.let("next value", value)
