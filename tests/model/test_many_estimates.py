@@ -56,3 +56,24 @@ def test_the_mirrored_breakeven_is_the_one_that_a_search_finds():
     given = spread(checked(**inputs), np.zeros(60, int)) | {"action_cost": costs}
     left = xladdin.breakeven_s(**inputs | {"action_cost": costs}, side="left")
     assert -Breakevens.of(given).left == approx(left)
+
+
+@pytest.mark.parametrize("df", [np.inf, 10, 200])
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_shared_nodes_reach_across_a_wide_null_band(df, side):
+    inputs = {"se": 1, "p_null": 0.5, "decay": 0.3, "prior": "cauchy", "df": df, "loss_linear": 1}
+    widths, costs = (own.ravel() for own in np.meshgrid([6, 12, 24, 39], [0.9, 1.2, 2, 4]))
+    found = xladdin.breakeven_s(null_width=widths, action_cost=costs, side=side, **inputs)
+    for s, width, cost in zip(found, widths, costs, strict=True):
+        if np.isfinite(s):
+            assert Direct(null_width=width, **inputs).expected_loss(s) == approx(cost, rel=1e-8)
+    assert np.isfinite(found).sum() > 10
+
+
+@pytest.mark.parametrize("df", [np.inf, 139])
+@pytest.mark.parametrize("width", [1e3, 3e5, 1e8])
+def test_a_narrow_quiet_stretch_is_found_in_a_very_wide_band(df, width):
+    inputs = {"se": 1, "action_cost": 36, "p_null": 0.13, "decay": 50, "df": df, "null_width": width}
+    inputs |= {"loss_left_linear": 3, "loss_quadratic": 8.6e9}
+    # Well left of 0 the prior is flat and the loss is 3 for each unit, so it equals the cost at −12.
+    assert xladdin.breakeven_s(side="left", **inputs) == approx(-12)

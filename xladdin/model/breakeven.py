@@ -1,5 +1,6 @@
 """The ends of the quiet interval: the estimates, in standard errors, beyond which acting pays."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -81,19 +82,20 @@ def outward(problem: Problem, balance: Balance, direction: float, seek: Lanes) -
     even = side.loss.reaches(problem.cost)
     even = where(even < INFINITY, even, edge)
     first_stop, room = even + 1.5 + problem.tail.pull(side.decay, even), likelihood.room(direction)
+    # However wide the null band is, the loss is least near 0, so a quiet stretch there can be narrow.
+    landmark = where(seek < 0, ZERO, edge)
+    route = partial(Outward, balance=balance, direction=direction, seek=seek, room=room, landmark=landmark)
     if not likelihood.falls_back:
         horizon = (first_stop + edge + 40) * 4
         last = smaller(_LAST_LEAP * horizon, room) if seek > 0 else _LAST_LEAP * horizon
-        first_stop = smaller(first_stop, room)
-        return Outward(balance, direction, seek, room, first_stop, horizon, last, edge, single_hump=seek < 0)
+        return route(first_stop=smaller(first_stop, room), horizon=horizon, last=last, single_hump=seek < 0)
     flattest = smaller(problem.right.decay, problem.left.decay)
     horizon = (likelihood.core() ** 2 + 1) * (20 / flattest + 4 * edge + 2) + 4 * even
     last = smaller(_LAST_LEAP * horizon, balance.farthest)
-    route = Outward(balance, direction, seek, room, first_stop, horizon, last, edge)
     if problem.tail.first_infinite_moment == INFINITY:
-        return route
+        return route(first_stop=first_stop, horizon=horizon, last=last)
     # Two heavy tails settle so slowly that a wide hump can lie far out.
-    return route._replace(long_steps_from=horizon, horizon=_LEAP * horizon)
+    return route(first_stop=first_stop, horizon=_LEAP * horizon, last=last, long_steps_from=horizon)
 
 
 def breakeven(problem: Problem, direction: float) -> Lanes:

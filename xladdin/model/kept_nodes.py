@@ -11,7 +11,7 @@ from xladdin.model.beliefs import Beliefs
 from xladdin.model.likelihoods import Likelihood
 from xladdin.model.numerical import Stretches, lay_out
 from xladdin.model.stakes import saved_and_wasted
-from xladdin.model.weights import AnyWithin, Weight
+from xladdin.model.weights import BEHIND, AnyWithin, Weight
 from xladdin.numerics.lanes import ONE, ZERO, Lanes, like, take, where
 from xladdin.numerics.quadrature import LONG_RULE, ROUGHNESS, Array, Rule, batches, first_nodes
 
@@ -25,9 +25,9 @@ _WIDEST_EDGE, _SHARPEST = 20.0, 0.5
 _SAFE = 1e100
 
 # For many scenarios, each stretch gets the first of these rules whose greatest length it is within.
-_RULES = [(Rule.of_order(6), 0.3), (Rule.of_order(12), 1.5), (Rule.of_order(28), np.inf)]
-# The estimate of their error is some hundred times too high. Far from a break-even, less accuracy will do.
-_ERROR, _ERROR_PER_LOG_RATIO = 1e-8, 1e-5
+_RULES = [(Rule.of_order(7), 0.35), (Rule.of_order(12), 1.2), (Rule.of_order(30), np.inf)]
+# The estimate of their error is mostly far too high. Far from a break-even, less accuracy will do.
+_ERROR, _ERROR_PER_LOG_RATIO = 1e-9, 1e-5
 # Of pieces × lanes, which bounds the memory.
 _MOST_CURVES = 160_000
 # A smaller share of the lanes is quicker on nodes of its own.
@@ -131,7 +131,7 @@ class _AllLanes:
 
     def log_ratio(self, z: Array) -> Array:
         """`z` is NaN in the lanes that are not wanted."""
-        z = np.where((self.side * z >= -1) & (self.side * z <= self.limit), z, np.nan)
+        z = np.where((self.side * z >= -BEHIND) & (self.side * z <= self.limit), z, np.nan)
         if np.count_nonzero(~np.isnan(z)) < _LEAST_SHARE * self.count:
             return z * np.nan
         parts = zip(*(batch.sums(self.likelihood, z) for batch in self.batches), strict=True)

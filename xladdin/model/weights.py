@@ -8,6 +8,8 @@ from xladdin.model.likelihoods import Likelihood
 from xladdin.model.problem import Piece
 from xladdin.numerics.lanes import INFINITY, ONE, ZERO, Lanes, anywhere, larger, where
 
+BEHIND = 1.0
+
 
 class Weight(Protocol):
     @property
@@ -96,7 +98,7 @@ class AnyWithin(NamedTuple):
     limit: Lanes
     se: Lanes = ONE / 2
     side: float = 0.0
-    """1 or −1 if the estimates all lie on that side."""
+    """1 or −1 if the estimates lie on that side, or at most `BEHIND` on the other."""
 
     def centres(self) -> tuple[Lanes, ...]:
         return ()
@@ -111,5 +113,6 @@ class AnyWithin(NamedTuple):
         return ZERO, 0.3
 
     def reach(self, theta: Lanes) -> Lanes:
-        # The likelihood of the farthest estimate reaches at least half as far as that of any.
-        return 2 * self.likelihood.reach(self.limit, abs(theta))
+        # The likelihood of the estimate farthest out on θ's side reaches at least half as far as that of any.
+        farthest = where(self.side * theta > 0, self.limit, BEHIND) if self.side else self.limit
+        return 2 * self.likelihood.reach(farthest, abs(theta))
