@@ -84,11 +84,13 @@ def test_a_typed_input_that_replaces_an_answer_is_flagged(plant, calc):
     assert any("has replaced one of these answers" in text for text in column(calc.sheet("In words")))
 
 
-def test_a_typing_error_in_the_readings_leaves_the_sure_decisions_open(plant, calc):
+def test_a_typing_error_in_the_readings_changes_no_answer(plant, calc):
     calc.open(plant, recalculate=False).set({"in_target": 500, "in_right_is": "above"})
     calc.paste("in_readings", [[490], [491], [489], [49.04]])
     sure = [row[4] for row in calc.sheet("In words") if row[0] == "At an estimate of"]
     assert sure == ["see Readings"] * 2
+    assert any("up to 0.50 g either way" in text for text in column(calc.sheet("In words")))
+    assert set(solve("plant").read_back) <= set(column(calc.sheet("In words")))
 
 
 def test_a_stale_number_is_never_shown(plant, calc):

@@ -85,7 +85,7 @@ _BREAKEVEN_OUTSIDE = "At the break-even for {direction}, {at}, {share} of the it
 
 def read_back(wording: Wording, model: StatedModel) -> list[Value]:
     """The last is empty unless the inputs conflict."""
-    sentences = _SENTENCES[wording.kind]
+    sentences, wording = _SENTENCES[wording.kind], _with_own_decimals(wording, model)
     on_target = wording.say(sentences.on_target, edge=wording.deviation(model.edge))
     return [
         wording.say(sentences.how_often, wrong=wording.percent(1 - model.p_null, 1)),
@@ -95,6 +95,14 @@ def read_back(wording: Wording, model: StatedModel) -> list[Value]:
         wording.say(sentences.acting, cost=wording.money(model.cost)),
         wording.math.first_of(_conflict(wording, model, 1), _conflict(wording, model, -1), otherwise=""),
     ]
+
+
+def _with_own_decimals(wording: Wording, model: StatedModel) -> Wording:
+    """Enough for a typical fault and for the band's edge, whatever the sample's standard error is."""
+    math = wording.math
+    typical = model.edge + math.tail_quantile(model.prior, 0.5) / math.larger(*model.decays.values())
+    decimals = math.larger(math.decimals(typical), math.decimals(10 * model.edge))
+    return wording._replace(decimals=math.named("decimals", decimals))
 
 
 def outside_limits(
