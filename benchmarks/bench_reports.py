@@ -77,7 +77,7 @@ def commands(folder: Path) -> Iterator[Row]:
     write_csv(folder / "values.csv", MILLION, group_count=100_000)
     for output in "report.csv", "report.xlsx":
         yield compared(
-            f"100,000 groups, to {output}", "values.csv", MODEL + MEASURED, output, 1, 1 / 4, writes=True
+            f"100,000 groups, to {output}", "values.csv", MODEL + MEASURED, output, 2, 1 / 4, writes=True
         )
     write_csv(folder / "values.csv", MILLION)
     yield compared("1M rows, known sd, to CSV", "values.csv", f"{MODEL}{MEASURED}sd = 2", "report.csv")
@@ -91,7 +91,7 @@ def commands(folder: Path) -> Iterator[Row]:
     write_csv(folder / "counts.csv", MILLION, counts=True)
     yield compared("1M rows, binomial, a range", "counts.csv", MODEL.replace("20", "200") + BAND + COUNTED)
     write_csv(folder / "values.csv", 10 * MILLION)
-    yield compared("10M rows, Student", "values.csv", MODEL + MEASURED, runs=1)
+    yield compared("10M rows, Student", "values.csv", MODEL + MEASURED, runs=2, goal=None)
     yield history("10M")
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()

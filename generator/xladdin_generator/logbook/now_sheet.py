@@ -7,7 +7,7 @@ from xladdin_generator.logbook.log_sheet import highlight_verdicts
 from xladdin_generator.xlsx.book import Area, Sheet
 from xladdin_generator.xlsx.formula import Formula, Term
 
-WIDTHS = (14, 12, 9, 84, 2, 14, 16, 28)
+WIDTHS = (14, 12, 9, 84, 2, 15, 18, 34)
 HEADER = 5
 _LINE, _CHECKED, _VERDICT, _ADVICE = range(1, 5)
 NAMES = Area(HEADER + 1, _LINE, HEADER + MOST_LINES, _LINE)
