@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xladdin.advice.words import DecisionKind
+from xladdin.inference.second_look import Doubt
 from xladdin.model.assessment import Assessment
 from xladdin_generator.reports.choosing import add_posterior, note_more_data, pick_winners, weigh_more_data
 from xladdin_generator.reports.doubts import doubts_about
@@ -34,8 +35,9 @@ def judge(reading: Reading, scenario: ReportScenario) -> Judged:
     doubts = doubts_about(reading, found, scenario)
     doubted = np.isin(np.arange(len(rows.labels)), [*doubts])
     decisions = first_decisions(rows, found, scenario, doubted)
+    headlines = {doubt: doubt.headline(scenario.words.action) for doubt in Doubt}
     for row, doubt in doubts.items():
-        decisions.change(row, "think", doubt.headline(scenario.words.action))
+        decisions.change(row, "think", headlines[doubt])
     if scenario.kind is DecisionKind.CHOICE and not scenario.data.is_counted:
         add_posterior(rows, found, decisions, scenario)
         weigh_more_data(rows, decisions, doubted, scenario)

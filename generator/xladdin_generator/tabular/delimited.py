@@ -23,7 +23,8 @@ from xladdin_generator.tabular.table import Batch, Header, Table, find_header, n
 LARGEST_FILE = 4_000_000_000
 # The comma comes late so that it does not split a lone column of decimal commas.
 _SEPARATORS = "\t;,|"
-_BLOCK, _HEAD = 1 << 22, 1 << 20
+# Each block looks its labels up anew, so large ones suit many groups.
+_BLOCK, _HEAD = 1 << 24, 1 << 20
 _NUMBER = re.compile(r" *-?\d[\d.,]* *")
 
 

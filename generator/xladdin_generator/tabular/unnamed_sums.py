@@ -92,11 +92,15 @@ def _largest(column: Any) -> float:
 
 def _sums_of_the_others(sizes: Any, groups: Any) -> Any:
     """The rows that add up the rest of their group from its midst, as after sorting, if most have one."""
-    rows, figures = np.bincount(groups), np.bincount(groups, np.count_nonzero(sizes, axis=0))
-    others = figures[groups] - np.count_nonzero(sizes, axis=0)
-    is_sum = (rows[groups] >= 3) & (others >= _FEWEST_FIGURES)
+    is_sum = np.ones(groups.size, bool)
     for column in sizes:
         is_sum &= abs(np.bincount(groups, column)[groups] - 2 * column) <= _PRECISION * column
+    rows = np.bincount(groups)
+    if 2 * is_sum.sum() <= np.count_nonzero(rows >= 3):
+        return np.zeros(0, int)
+    figures = np.count_nonzero(sizes, axis=0)
+    others = np.bincount(groups, figures)[groups] - figures
+    is_sum &= (rows[groups] >= 3) & (others >= _FEWEST_FIGURES)
     convincing = others[is_sum].sum() >= _CONVINCING_FIGURES and sizes[:, is_sum].size > 1
     return np.flatnonzero(is_sum & convincing & (2 * is_sum.sum() > np.count_nonzero(rows >= 3)))
 
