@@ -48,6 +48,15 @@ def test_band_holds_a_fine_grid_and_no_more(inputs, names):
         assert (low, high) == approx((alphas.min(), alphas.max()), rel=0.05)
 
 
+def test_band_follows_a_slanting_ridge_to_its_end():
+    inputs = {"se": 1, "df": 5, "action_cost": 96, "decay": 2.5e-5, "prior": "normal"}
+    inputs |= {"p_null": 1 - 1e-9, "null_width": 0.065, "loss_linear": 0.17, "loss_fixed": 1}
+    se, df = np.meshgrid(np.geomspace(1 / 30, 30, 12), np.geomspace(1, 150, 400))
+    greatest = xladdin.implied_alpha(**inputs | {"se": se, "df": df}).max()
+    _, high = xladdin.alpha_band({"df": (1, 150), "se": (1 / 30, 30)}, **inputs)
+    assert high == approx(greatest, rel=0.01, abs=0)
+
+
 def test_a_mirrored_input_moves_with_its_source():
     inputs = {"se": 0.1, "action_cost": 3, "p_null": 0.5, "decay": 4, "loss_linear": 20}
     ranges = {"decay": (1, 9), "loss_linear": (10, 30)}

@@ -25,6 +25,8 @@ _LARGE_GRID = 50
 _SETTLED = 1e-7
 _MOST_STEPS = 60
 _MOST_SWEEPS = 8
+# A sweep that moves two inputs by more than this share of their ranges has met a ridge.
+_SLANTING = 1e-5
 
 
 def eagerness(name: str, kind: str = "fault") -> int:
@@ -117,9 +119,15 @@ class _Search:
         self.count = np.size(given["se"])
 
     def run(self) -> list[tuple[str, Array]]:
+        points, se = self._best_points(), self.given["se"]
+        return [
+            (name, value_at(name, points[:, i], *ends, se))
+            for i, (name, ends) in enumerate(self.free.items())
+        ]
+
+    def _best_on_grid(self, levels: list[int]) -> tuple[Array, Array]:
+        """Each lane's point and score. The stated inputs are tried too."""
         se = self.given["se"]
-        bent = sum(name not in LINEAR for name in self.free)
-        levels = [3 if name in LINEAR else _LEVELS[min(bent, len(_LEVELS)) - 1] for name in self.free]
         grid = np.array(list(product(*(np.linspace(0, 1, level) for level in levels))))
         stated = np.array(
             [fraction_of(name, self.given[name], *ends, se) for name, ends in self.free.items()]
@@ -133,28 +141,45 @@ class _Search:
         for chosen in first, ~first:
             pending = np.flatnonzero(table.max(axis=1) < np.inf)
             table[np.ix_(pending, chosen)] = self._scores(pending, candidates[np.ix_(pending, chosen)])
-        points, scores = candidates[lanes, table.argmax(axis=1)], table.max(axis=1)
-        for _ in range(_MOST_SWEEPS if len(levels) > 1 else 1):
-            before = scores.copy()
+        return candidates[lanes, table.argmax(axis=1)], table.max(axis=1)
+
+    def _best_points(self) -> Array:
+        bent = sum(name not in LINEAR for name in self.free)
+        levels = [3 if name in LINEAR else _LEVELS[min(bent, len(_LEVELS)) - 1] for name in self.free]
+        points, scores = self._best_on_grid(levels)
+        # An input is climbed again only once another has moved the point.
+        when_climbed = np.full((len(levels), self.count), -np.inf)
+        for sweep in range(_MOST_SWEEPS):
+            before = points.copy()
             for axis, level in enumerate(levels):
-                self._climb(lanes[np.isfinite(scores[lanes])], points, scores, axis, 0.5 / (level - 1))
-            lanes = np.flatnonzero(scores - before > _SETTLED * np.abs(before))
-        return [
-            (name, value_at(name, points[:, i], *ends, se))
-            for i, (name, ends) in enumerate(self.free.items())
-        ]
+                moved = np.flatnonzero(scores - when_climbed[axis] > _SETTLED * abs(scores))
+                self._climb(moved, points, scores, axis, 0.5 / (level - 1))
+                when_climbed[axis, moved] = scores[moved]
+            if not np.any(scores - when_climbed > _SETTLED * abs(scores)):
+                break
+            if sweep == 1:
+                self._try_ridge_ends(points, scores, points - before)
+        return points
+
+    def _try_ridge_ends(self, points: Array, scores: Array, moves: Array) -> None:
+        """On a slanting ridge each climb gains little, so search where it leaves the box."""
+        slanting = np.count_nonzero(abs(moves) > _SLANTING, axis=1) > 1
+        for axis, (name, ends) in enumerate(self.free.items()):
+            lanes = np.flatnonzero(slanting & (abs(moves[:, axis]) > _SLANTING))
+            if lanes.size:
+                end = (moves[lanes, axis] > 0) * 1
+                inputs = spread(self.given, lanes) | {name: np.array(ends, float)[end]}
+                others = {other: own for other, own in self.free.items() if other != name}
+                found = np.insert(_Search(inputs, others, self.score)._best_points(), axis, end, axis=1)
+                self._improve(lanes, points, scores, found[:, None])
 
     def _climb(self, lanes: Any, points: Array, scores: Array, axis: int, first_step: float) -> None:
         """Improve `points` and `scores` in place along one input, by parabolas through ever closer points."""
 
         def attempt(lanes: Any, *places: Array) -> Array:
             candidates = np.repeat(points[lanes, None], len(places), axis=1)
-            candidates[:, :, axis] = np.clip(np.transpose(places), 0, 1)
-            table = self._scores(lanes, candidates)
-            better = table.max(axis=1) > scores[lanes]
-            winners = np.flatnonzero(better), table.argmax(axis=1)[better]
-            points[lanes[better]], scores[lanes[better]] = candidates[winners], table[winners]
-            return table.T
+            candidates[:, :, axis] = np.transpose(places)
+            return self._improve(lanes, points, scores, candidates).T
 
         # An end of the range stands unless a point just inside it does better.
         ends = lanes[points[lanes, axis] % 1 == 0]
@@ -176,6 +201,15 @@ class _Search:
             unsettled = np.maximum(np.abs(fall_back), np.abs(fall_on)) > _SETTLED * np.abs(height)
             unsettled &= np.isfinite(scores[lanes]) & (step > 1e-9) & (points[lanes, axis] % 1 > 0)
             lanes, step = lanes[unsettled], step[unsettled]
+
+    def _improve(self, lanes: Any, points: Array, scores: Array, candidates: Array) -> Array:
+        """Move `points` to the best of their `candidates` if that is better, and return all their scores."""
+        candidates = np.clip(candidates, 0, 1)
+        table = self._scores(lanes, candidates)
+        better = table.max(axis=1) > scores[lanes]
+        winners = np.flatnonzero(better), table.argmax(axis=1)[better]
+        points[lanes[better]], scores[lanes[better]] = candidates[winners], table[winners]
+        return table
 
     def _scores(self, lanes: Any, candidates: Array) -> Array:
         """The scores of lanes × candidates × inputs."""
