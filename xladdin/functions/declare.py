@@ -12,7 +12,7 @@ import numpy as np
 from xladdin.errors import InputError, unknown
 from xladdin.functions.inputs import Input
 from xladdin.functions.labels import aligned, labelled_among, with_labels
-from xladdin.numerics.lanes import MANY, Lanes, take
+from xladdin.numerics.lanes import MANY, Lanes, portions, take
 
 # What a function's body receives: every input by name. Numbers are lanes; choices are plain values.
 Given: TypeAlias = dict[str, Any]
@@ -153,11 +153,11 @@ class Declaration:
         points = len(given["loss_curve"].points) if given.get("loss_curve") else 0
         block = self.block * 10 // max(points, 10)
         if size and np.min(kinds) == np.max(kinds):
-            yield from (slice(start, start + block) for start in range(0, size, block))
+            yield from portions(size, block)
             return
         for kind in np.unique(kinds) if size else ():
             lanes = np.flatnonzero(kinds == kind)
-            yield from (lanes[start : start + block] for start in range(0, lanes.size, block))
+            yield from (lanes[own] for own in portions(lanes.size, block))
 
 
 def _plain(value: Any) -> Any:

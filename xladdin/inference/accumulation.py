@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from xladdin.inference.moments import Marks, Positions
+from xladdin.inference.moments import Marks, Positions, group_order
 from xladdin.numerics.quadrature import Array
 
 _FEWEST_ROWS, _CONVINCING_STEPS = 3, 5
@@ -28,7 +28,7 @@ def look_like_running_totals(totals: list[Array], owners: Positions, groups: int
         return False
     least, most = _extremes(totals[0], owners, groups)
     doubles = most >= 2 * least
-    as_written = _steps(totals, owners, np.argsort(owners, kind="stable"), groups).one_way & long_enough
+    as_written = _steps(totals, owners, group_order(owners), groups).one_way & long_enough
     convincing = (rows[as_written] - 1).sum() >= _CONVINCING_STEPS
     by_size = _steps(totals, owners, np.lexsort((totals[0], owners)), groups)
     shuffled = by_size.one_way & by_size.even & doubles & (rows > _CONVINCING_STEPS)

@@ -9,7 +9,18 @@ import numpy as np
 from xladdin.model.breakeven import breakeven
 from xladdin.model.likelihoods import likelihood_for
 from xladdin.model.problem import LEFT_LOSSES, RIGHT_LOSSES, left_coefficients, problem_from
-from xladdin.numerics.lanes import FEW, INFINITY, MANY, Lanes, given_or, larger, like, patch, spread, where
+from xladdin.numerics.lanes import (
+    FEW,
+    INFINITY,
+    Lanes,
+    given_or,
+    larger,
+    like,
+    patch,
+    portions,
+    spread,
+    where,
+)
 from xladdin.numerics.quadrature import Array
 from xladdin.numerics.roots import parabola_top
 
@@ -216,9 +227,7 @@ class _Search:
         owners, flat = np.repeat(lanes, candidates.shape[1]), candidates.reshape(-1, len(self.free))
         scores = np.empty(len(flat))
         one_by_one = len(flat) <= FEW and np.ndim(self.given["se"]) == 0
-        batches: Any = (
-            range(len(flat)) if one_by_one else (slice(i, i + MANY) for i in range(0, len(flat), MANY))
-        )
+        batches: Any = range(len(flat)) if one_by_one else portions(len(flat))
         for batch in batches:
             inputs = self.given.copy() if one_by_one else spread(self.given, owners[batch])
             se = inputs["se"]

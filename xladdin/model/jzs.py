@@ -15,7 +15,7 @@ import numpy as np
 import scipy
 from numpy.polynomial.laguerre import laggauss
 
-from xladdin.numerics.lanes import INFINITY, Lanes, larger, like, patch, take, where
+from xladdin.numerics.lanes import INFINITY, Lanes, larger, like, patch, portions, take, where
 from xladdin.numerics.roots import first_rise, first_root
 
 # The trapezoidal rule in ln h, with the nodes below the integrand's first scale squeezed together.
@@ -81,7 +81,7 @@ def _log_mixture(kernel: Callable[..., Lanes], fall: Lanes, spread: Lanes, *argu
     rate = spread / 2
     lanes = (1 / (rate + fall + 0.5), rate, *arguments)
     if type(rate) is np.ndarray:
-        batches = (take(lanes, slice(start, start + _BATCH)) for start in range(0, rate.size, _BATCH))
+        batches = (take(lanes, own) for own in portions(rate.size, _BATCH))
         area = np.concatenate([_area(kernel, 0, 0.0, *batch) for batch in batches])
     else:
         area = _area(kernel, 0, 0.0, *lanes)

@@ -10,7 +10,7 @@ from xladdin.model.counting import is_count, resized
 from xladdin.model.problem import Problem, problem_from
 from xladdin.model.regions import paying_regions
 from xladdin.model.weights import Observed
-from xladdin.numerics.lanes import Lanes, in_portions, like, spread, where
+from xladdin.numerics.lanes import Lanes, in_portions, like, portions, spread, where
 from xladdin.numerics.quadrature import Array
 from xladdin.numerics.roots import parabola_top
 
@@ -107,7 +107,7 @@ class Outlook(NamedTuple):
             values[fresh] = self._values(lanes[fresh], sizes[fresh])
 
     def _values(self, lanes: Any, sizes: Array) -> Array:
-        batches = (slice(start, start + _BATCH) for start in range(0, lanes.size, _BATCH))
+        batches = portions(lanes.size, _BATCH)
         return np.concatenate([spread(self, lanes[batch]).value(sizes[batch]) for batch in batches])
 
 

@@ -5,7 +5,7 @@ when there are more. Scalars are ten times quicker than arrays of length one, an
 their finished lanes, so that a hard scenario never slows the easy ones.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -100,14 +100,17 @@ def are_equal(first: Any, second: Any) -> bool:
     return not anywhere(first != second)
 
 
+def portions(count: int, size: int = MANY) -> Iterator[slice]:
+    return (slice(start, start + size) for start in range(0, count, size))
+
+
 def in_portions(function: Callable[..., Lanes], lanes: Lanes, *arguments: Any) -> Lanes:
     """`function(*arguments)`, for at most `MANY` lanes at once. A few are quicker as scalars, one by one."""
     if type(lanes) is not ndarray or FEW < lanes.size <= MANY:
         return function(*arguments)
     if lanes.size <= FEW:
         return np.array([function(*take(arguments, lane)) for lane in range(lanes.size)])
-    portions = (slice(start, start + MANY) for start in range(0, lanes.size, MANY))
-    return np.concatenate([function(*take(arguments, own)) for own in portions])
+    return np.concatenate([function(*take(arguments, own)) for own in portions(lanes.size)])
 
 
 def both(function: Callable[..., Any], lanes: Lanes, first: Any, second: Any) -> tuple[Any, Any]:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.polynomial.legendre import leggauss, legvander
 from numpy.typing import NDArray
 
-from xladdin.numerics.lanes import take
+from xladdin.numerics.lanes import portions, take
 
 Array: TypeAlias = NDArray[np.float64]
 
@@ -172,7 +172,7 @@ def batches(rules: Sequence[tuple[Rule, float]], sizes: Array) -> Iterator[tuple
     classes = np.searchsorted([greatest for _, greatest in rules[:-1]], sizes)
     for number, (rule, _) in enumerate(rules):
         chosen, count = np.flatnonzero(classes == number), _BATCH // len(rule.nodes)
-        yield from ((rule, chosen[start : start + count]) for start in range(0, chosen.size, count))
+        yield from ((rule, chosen[own]) for own in portions(chosen.size, count))
 
 
 def _apply(rule: Rule, panels: _Panels) -> tuple[Array, Array]:

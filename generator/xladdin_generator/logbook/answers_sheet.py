@@ -20,12 +20,13 @@ from xladdin_generator.formulas.workings import Block, Workings
 from xladdin_generator.logbook.contents import Measure, Setup
 from xladdin_generator.logbook.filtering.node_model import Assumptions
 from xladdin_generator.logbook.filtering.variations import variations
+from xladdin_generator.workbook.display import display_for
 from xladdin_generator.workbook.further.answer_cells import AnswerCells, has_answers
 from xladdin_generator.workbook.inputs_panel import unit_of
 from xladdin_generator.workbook.loss_table import loss_table
 from xladdin_generator.xlsx.book import Area, Sheet
 from xladdin_generator.xlsx.formula import Formula, term
-from xladdin_generator.xlsx.functions import IF, IFERROR, OR, TRIM, first_of, is_blank
+from xladdin_generator.xlsx.functions import IF, IFERROR, OR, TRIM, is_blank
 from xladdin_generator.xlsx.lookups import COUNTA
 from xladdin_generator.xlsx.theme import AUTO
 
@@ -154,8 +155,7 @@ def fill_answers(sheet: Sheet, stored: Block, workings: Workings, setup: Setup) 
     runs, corners = variations(workings, cells, form.ranges)
     modelled = {name: item for name, item in MODEL_INPUTS.items() if name != "se"}
     problems = [*form.problems, input_problem(modelled, cells), runs[0].model.loss.problem]
-    cases = [(own.differs(""), own) for own in (block.let("problem", problem) for problem in problems)]
-    problem = block.let("first problem", first_of(*cases, otherwise=""))
+    problem = display_for(block, *problems).problem
     # A stored result must depend on the typed cells directly: see `log_book`.
     shown = sheet.band(3, 1, _HELP, IF(COUNTA(typed_answers(sheet)) >= 0, problem, ""), "text")
     sheet.highlight(Area(3, 1, 3, _HELP), shown.differs(""), "warning")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from xladdin.errors import shown
+from xladdin.inference.moments import group_order
 from xladdin.model.priors import TAILS
 from xladdin_generator.tabular.cells import Cells, cell_text
 
@@ -69,7 +70,7 @@ class Omissions:
 
         listed = self._listed.setdefault(fault, [])
         listed += described(places[: MOST_LISTED - len(listed)])
-        places = places[np.argsort(groups[places], kind="stable")]
+        places = places[group_order(groups[places])]
         owners, starts, counts = np.unique(groups[places], return_index=True, return_counts=True)
         for group, start, count in zip(owners.tolist(), starts.tolist(), counts.tolist(), strict=True):
             run = self._runs.setdefault((group, column, fault), _Repeats())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from xladdin.inference.disagreement import Parts
-from xladdin.inference.moments import Positions
+from xladdin.inference.moments import Positions, group_order
 from xladdin_generator.reports.part_columns import PartNames
 from xladdin_generator.reports.raw_data import Basis
 from xladdin_generator.reports.tally import Tally
@@ -40,7 +40,7 @@ def parts_of(basis: Basis, tally: Tally) -> NamedParts | None:
 def _in_order(basis: Basis) -> PartNames:
     """Without a column to match them by, an arm's first row goes with its control's first, and so on."""
     group = basis.observations.group
-    order = np.argsort(group, kind="stable")
+    order = group_order(group)
     rank = np.empty_like(order)
     rank[order] = np.arange(group.size) - np.searchsorted(group[order], group[order])
     return PartNames(rank, None, "the row")

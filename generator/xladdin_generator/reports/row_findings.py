@@ -16,7 +16,7 @@ from xladdin.model.counting import as_estimate
 from xladdin.model.many_estimates import rule_of_many
 from xladdin.model.priors import TAILS
 from xladdin.model.verdict import Ruling
-from xladdin.numerics.lanes import FEW
+from xladdin.numerics.lanes import FEW, portions
 from xladdin.numerics.quadrature import Array
 from xladdin_generator.reports.estimates import Estimates
 from xladdin_generator.reports.settings import FROM_DATA, ReportScenario
@@ -138,33 +138,30 @@ def _stated(scenario: ReportScenario) -> Inputs:
     return {name: value for name, value in scenario.model.items() if name not in FROM_DATA}
 
 
+def row_ranges(rows: Estimates, row: int, scenario: ReportScenario) -> Inputs:
+    """An input that the row sets for itself is certain there. A cost is scaled as in `row_inputs`."""
+    certain = {name for name, values in rows.constants.items() if not np.isnan(values[row])}
+    ranges = {name: ends for name, ends in scenario.ranges.items() if name not in certain}
+    if "action_cost" in ranges and rows.loss_scale[row] != 1:
+        ranges["action_cost"] = [end / rows.loss_scale[row] for end in RANGES.check(ranges)["action_cost"]]
+    return ranges
+
+
 def _chunks(rows: Estimates, wanted: Marks, scenario: ReportScenario) -> Iterator[tuple[Any, Inputs]]:
-    """The wanted rows and their ranges. An input that a row sets for itself is certain there."""
-    contested = [name for name in scenario.ranges if name in rows.constants]
+    """The wanted rows, in chunks that share their `row_ranges`."""
     kinds = np.zeros(len(rows.labels), int)
-    for bit, name in enumerate(contested):
+    for bit, name in enumerate(name for name in scenario.ranges if name in rows.constants):
         kinds += ~np.isnan(rows.constants[name]) << bit
     for kind in set(kinds[wanted].tolist()):
-        certain = [name for bit, name in enumerate(contested) if kind >> bit & 1]
-        ranges = {name: ends for name, ends in scenario.ranges.items() if name not in certain}
         alike = np.flatnonzero(wanted & (kinds == kind))
         # Rows with like figures share most of the search for their break-evens.
         alike = alike[np.lexsort((rows.figures["se"][alike], rows.figures["df"][alike]))]
-        for chosen, scaled in _by_cost_range(alike, ranges, rows.loss_scale):
+        scales = rows.loss_scale[alike]
+        is_scaled = "action_cost" in row_ranges(rows, alike[0], scenario)
+        for chosen in (alike[scales == scale] for scale in np.unique(scales)) if is_scaled else [alike]:
+            ranges = row_ranges(rows, chosen[0], scenario)
             size = _CHUNK_WITH_RANGES if ranges else _CHUNK
-            yield from ((chosen[start : start + size], scaled) for start in range(0, chosen.size, size))
-
-
-def _by_cost_range(
-    chosen: Positions, ranges: Inputs, loss_scale: Array
-) -> Iterator[tuple[Positions, Inputs]]:
-    """A range of the cost is divided as the cost is, so only rows of one scale share it."""
-    if "action_cost" not in ranges or np.all(loss_scale == 1):
-        yield chosen, ranges
-        return
-    for scale in np.unique(loss_scale[chosen]):
-        ends = RANGES.check(ranges)["action_cost"]
-        yield chosen[loss_scale[chosen] == scale], ranges | {"action_cost": [end / scale for end in ends]}
+            yield from ((chosen[own], ranges) for own in portions(chosen.size, size))
 
 
 def _declaration(scenario: ReportScenario, body: Callable[[Given], Any]) -> Declaration:

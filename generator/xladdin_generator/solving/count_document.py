@@ -10,7 +10,7 @@ import xladdin
 from xladdin.advice.arithmetic import ENDLESS
 from xladdin.model.problem import SIGNS
 from xladdin_generator.documents.content import Document, Plot, Section, Trace
-from xladdin_generator.solving.shown import Rows, evidence_facts, listing_of, look_of, loss_plot
+from xladdin_generator.solving.shown import Rows, listing_of, loss_plot, verdict_section
 from xladdin_generator.text import phrases
 from xladdin_generator.text.number_formats import percent, with_unit
 
@@ -23,15 +23,8 @@ _POINTS = 101
 def count_document(solution: CountSolution) -> Document:
     scenario, observed = solution.scenario, solution.observed
     rule = scenario.count_wording.rule_sentences(solution.limits)
-    headline, *reasons = [observed.headline, observed.reason, rule] if observed else [rule]
-    verdict = Section(
-        headline=headline,
-        look=look_of(scenario, observed),
-        paragraphs=reasons,
-        plot=_losses(solution),
-        listing=listing_of(breakeven_rows(solution)),
-        facts=evidence_facts(scenario, observed),
-    )
+    sentences = [observed.headline, observed.reason, rule] if observed else [rule]
+    verdict = verdict_section(scenario, observed, sentences, _losses(solution), breakeven_rows(solution))
     chances = Section(
         "How often the rule acts", plot=_chances(solution), listing=listing_of(chance_rows(solution))
     )

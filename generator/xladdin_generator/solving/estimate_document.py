@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import xladdin
-from xladdin_generator.documents.content import Document, Plot, Section, Trace
+from xladdin_generator.documents.content import Document, Plot, Trace
 from xladdin_generator.solving.further_text import breakeven_text, size_text
-from xladdin_generator.solving.shown import Rows, evidence_facts, listing_of, look_of, loss_plot
+from xladdin_generator.solving.shown import Rows, loss_plot, verdict_section
 from xladdin_generator.text import phrases
 from xladdin_generator.text.number_formats import percent, with_unit
 
@@ -20,15 +20,7 @@ if TYPE_CHECKING:
 
 def estimate_document(solution: Solution) -> Document:
     scenario, observed = solution.scenario, solution.observed
-    headline, *reasons = opening(solution)
-    section = Section(
-        headline=headline,
-        look=look_of(scenario, observed),
-        paragraphs=reasons,
-        plot=_losses(solution),
-        listing=listing_of(rule_rows(solution)),
-        facts=evidence_facts(scenario, observed),
-    )
+    section = verdict_section(scenario, observed, opening(solution), _losses(solution), rule_rows(solution))
     return Document(scenario.words.title, [section])
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from xladdin.advice.verdicts import LABELS
-from xladdin_generator.documents.content import Document, ListedColumn, Listing, Plot, Trace
+from xladdin_generator.documents.content import Document, ListedColumn, Listing, Plot, Section, Trace
 from xladdin_generator.scenario.checked_scenario import Scenario
 from xladdin_generator.text.number_formats import amount, percent
 
@@ -38,6 +38,22 @@ def listing_of(rows: Rows) -> Listing:
     return Listing([ListedColumn(heading, values) for heading, *values in zip(*rows, strict=True)])
 
 
+def verdict_section(
+    scenario: Scenario, observed: Any, sentences: Sequence[str], plot: Plot, rows: Rows
+) -> Section:
+    """The first sentence is the headline. `observed` is the estimate or count, if there is one."""
+    headline, *reasons = sentences
+    verdict = observed.verdict if observed else ""
+    return Section(
+        headline=headline,
+        look="gain" if verdict == "act" and scenario.kind == "choice" else verdict,
+        paragraphs=reasons,
+        plot=plot,
+        listing=listing_of(rows),
+        facts=evidence_facts(scenario, observed),
+    )
+
+
 def evidence_facts(scenario: Scenario, observed: Any) -> list[tuple[str, str]]:
     """The figures beside the verdict on an estimate or a count, if there is one."""
     if observed is None:
@@ -50,11 +66,6 @@ def evidence_facts(scenario: Scenario, observed: Any) -> list[tuple[str, str]]:
         (labels["expected_loss"], f"{amount(observed.expected_loss)} {currency}".strip()),
         ("Cost of acting", f"{amount(scenario.model['action_cost'])} {currency}".strip()),
     ]
-
-
-def look_of(scenario: Scenario, observed: Any) -> str:
-    verdict = observed.verdict if observed else ""
-    return "gain" if verdict == "act" and scenario.kind == "choice" else verdict
 
 
 def loss_plot(

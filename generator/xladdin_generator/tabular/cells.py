@@ -10,6 +10,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from xladdin.inference.moments import group_order
+
 # Arrow strings, perhaps as a dictionary; whole numbers; floats of any width with NaN for a blank; or a list
 # of values of any type.
 Cells: TypeAlias = Any
@@ -106,7 +108,7 @@ def holding(cells: Cells, words: str, pattern: str) -> dict[str, Any]:
     coded = pc.dictionary_encode(texts(cells))
     found, codes = matches(coded.dictionary, f"(?i){pattern}"), to_numpy(coded.indices)
     places = np.flatnonzero(found[codes])
-    places = places[np.argsort(codes[places], kind="stable")]
+    places = places[group_order(codes[places])]
     parts = np.split(places, np.flatnonzero(np.diff(codes[places])) + 1)
     return dict(zip(chosen(coded.dictionary, np.flatnonzero(found)).to_pylist(), parts, strict=False))
 

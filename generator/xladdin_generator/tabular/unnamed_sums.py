@@ -96,13 +96,14 @@ def _sums_of_the_others(sizes: Any, groups: Any) -> Any:
     for column in sizes:
         is_sum &= abs(np.bincount(groups, column)[groups] - 2 * column) <= _PRECISION * column
     rows = np.bincount(groups)
-    if 2 * is_sum.sum() <= np.count_nonzero(rows >= 3):
+    half_of_the_groups = np.count_nonzero(rows >= 3) / 2
+    if is_sum.sum() <= half_of_the_groups:
         return np.zeros(0, int)
     figures = np.count_nonzero(sizes, axis=0)
     others = np.bincount(groups, figures)[groups] - figures
     is_sum &= (rows[groups] >= 3) & (others >= _FEWEST_FIGURES)
     convincing = others[is_sum].sum() >= _CONVINCING_FIGURES and sizes[:, is_sum].size > 1
-    return np.flatnonzero(is_sum & convincing & (2 * is_sum.sum() > np.count_nonzero(rows >= 3)))
+    return np.flatnonzero(is_sum & convincing & (is_sum.sum() > half_of_the_groups))
 
 
 def _closing_subtotals(sizes: Any) -> Any:

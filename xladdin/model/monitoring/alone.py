@@ -14,7 +14,7 @@ from xladdin.model.counting import as_estimate, is_count
 from xladdin.model.problem import problem_from
 from xladdin.model.screening import screened_rule
 from xladdin.model.verdict import VERDICTS, Ground, rule
-from xladdin.numerics.lanes import FEW, MANY, Lanes, spread, take
+from xladdin.numerics.lanes import FEW, Lanes, portions, spread, take
 
 BY_STRENGTH = ("ignore", "think", "act")
 _STRENGTHS = np.array([BY_STRENGTH.index(verdict) for verdict in VERDICTS])
@@ -52,8 +52,8 @@ def _judged(checks: dict[str, Lanes], index: Any) -> Any:
         return np.full(index.size, _STRENGTHS[Ground.QUIET])
     judge = rule if ranges.keys() & {"se", "df"} else screened_rule
     for alike in map(np.flatnonzero, (normal, ~normal)):
-        for start in range(0, alike.size, MANY):
-            block = alike[start : start + MANY]
+        for portion in portions(alike.size):
+            block = alike[portion]
             grounds[block] = judge(spread(checks, index[block]), ranges).ground
     return _STRENGTHS[grounds]
 

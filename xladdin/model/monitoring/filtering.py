@@ -9,7 +9,7 @@ from xladdin.model.monitoring.cuts import divided, first_cuts, with_crossings
 from xladdin.model.monitoring.evidence import Evidence
 from xladdin.model.monitoring.process import RULE, Nodes, Process
 from xladdin.model.monitoring.recursion import CheckBlock, LogRecursion, PlainRecursion, Underflow
-from xladdin.numerics.lanes import take
+from xladdin.numerics.lanes import portions, take
 from xladdin.numerics.quadrature import Array
 
 # Checks times panels, in one series. This takes about a minute.
@@ -116,8 +116,7 @@ class _Run(NamedTuple):
         recursion, rough = arithmetic(process, band, faults, seen), np.False_
         result = Track(*np.empty((3, *acted.shape)))
         length = max(_BLOCK // (acted.shape[1] * (band.theta.size + faults.theta.size)), 1)
-        for start in range(0, len(acted), length):
-            rows = slice(start, start + length)
+        for rows in portions(len(acted), length):
             in_band, outside, result.gain[rows] = recursion.advance(self._block(rows))
             result.posterior_null[rows] = np.minimum(in_band.sum(axis=-1), 1)
             result.expected_loss[rows] = loss = in_band @ band.loss + outside @ faults.loss

@@ -12,7 +12,7 @@ from xladdin.model.counting import as_estimate, is_count
 from xladdin.model.monitoring.monitored import Monitored
 from xladdin.model.problem import SIGNS, problem_from
 from xladdin_generator.reports.over_time.sequencing import Checks
-from xladdin_generator.reports.row_findings import row_inputs, some_rows
+from xladdin_generator.reports.row_findings import row_inputs, row_ranges, some_rows
 from xladdin_generator.reports.settings import ReportScenario
 from xladdin_generator.scenario.tables import within
 from xladdin_generator.text.progress import progress
@@ -33,8 +33,9 @@ def follow(checks: Checks, scenario: ReportScenario) -> Monitored:
         )
         own = some_rows(inputs, sources)
         own[data] = np.where(usable, own[data], np.nan)
+        ranges = row_ranges(rows, sources[0], scenario) | scenario.ranges_over_time
         with within(" · ".join(rows.labels[span.start][:-1]) or "Over time"):
-            parts = function(**own, acted=checks.acted[span], ranges=_ranges(checks, sources[0], scenario))
+            parts = function(**own, acted=checks.acted[span], ranges=ranges)
         for whole, part in zip(found, parts, strict=True):
             whole[span] = part
     return found._replace(
@@ -56,15 +57,6 @@ def hangs_on_bounds(checks: Checks, verdict: Any, scenario: ReportScenario) -> M
     second = follow(checks._replace(rows=others), scenario).verdict
     rows.note(second != verdict, lambda row: f"With each bound taken as the value, it is {second[row]}.")
     return second != verdict
-
-
-def _ranges(checks: Checks, row: int, scenario: ReportScenario) -> dict[str, Any]:
-    """An input that a series sets for itself is certain there. A cost is scaled as in `row_inputs`."""
-    certain = {name for name, values in checks.rows.constants.items() if not np.isnan(values[row])}
-    ranges = {name: ends for name, ends in scenario.ranges.items() if name not in certain}
-    if "action_cost" in ranges:
-        ranges["action_cost"] = [end / checks.rows.loss_scale[row] for end in ranges["action_cost"]]
-    return ranges | scenario.ranges_over_time
 
 
 def harmless_sides(checks: Checks, scenario: ReportScenario) -> Iterator[tuple[float, ...]]:
